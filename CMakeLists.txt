@@ -1,0 +1,43 @@
+cmake_minimum_required(VERSION 3.25)
+project(portolan VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Charts a machine from one Kokkos source, with every figure checked")
+
+set(PORTOLAN_BACKEND OpenMP CACHE STRING "Kokkos back end: Serial, OpenMP or CUDA")
+set_property(CACHE PORTOLAN_BACKEND PROPERTY STRINGS Serial OpenMP CUDA)
+set(PORTOLAN_CPU native CACHE STRING "CPU that host code is tuned for, as -march or -mcpu names it")
+set(PORTOLAN_CUDA_ARCH native CACHE STRING "Compute capability to build for, such as 90")
+set(PORTOLAN_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize names them")
+set(PORTOLAN_DEPS_DIR "${PROJECT_SOURCE_DIR}/build/deps" CACHE PATH
+    "Where Kokkos is built when none is installed; presets share it")
+option(PORTOLAN_BUILD_BENCH "Build the benchmark programs" ${PROJECT_IS_TOP_LEVEL})
+option(PORTOLAN_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(PORTOLAN_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_CXX_EXTENSIONS OFF)
+  set(CMAKE_CXX_STANDARD 20)
+  set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release)
+  endif()
+endif()
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/presets/cmake")
+include(Targets)
+include(Dependencies)
+include(ProvideKokkos)
+
+portolan_provide_kokkos()
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI 3.1 REQUIRED COMPONENTS CXX)
+
+add_subdirectory(portable)
+add_subdirectory(comm)
+if(PORTOLAN_BUILD_BENCH)
+  add_subdirectory(bench)
+endif()
+if(PORTOLAN_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,4 @@
+# The part of the library that needs MPI but not Kokkos, which plain C++ links by itself.
+portolan_add_library(comm_core
+  mpi.cpp
+  PUBLIC MPI::MPI_CXX)

@@ -1,0 +1,3 @@
+portolan_add_library(portable
+  arch/runtime.cpp
+  PUBLIC Kokkos::kokkos)

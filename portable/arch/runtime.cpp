@@ -1,0 +1,37 @@
+#include <portolan/portable/arch/runtime.hpp>
+
+#include <stdexcept>
+#include <string>
+
+#include <portolan/portable/arch/kokkos.hpp>
+
+namespace portolan::portable::arch {
+
+int gpu_count() {
+  int count = 0;
+#ifdef KOKKOS_ENABLE_CUDA
+  if (cudaGetDeviceCount(&count) != cudaSuccess) count = 0;
+#endif
+  return count;
+}
+
+bool needs_gpu() { return on_gpu; }
+
+Runtime::Runtime(int threads, int device) {
+#ifdef KOKKOS_ENABLE_CUDA
+  int count = 0;
+  if (const cudaError_t error = cudaGetDeviceCount(&count); error != cudaSuccess) {
+    throw std::runtime_error(std::string{"this build is for CUDA, and there is no usable GPU ("} +
+                             cudaGetErrorString(error) + "); the openmp preset runs on CPUs");
+  }
+#endif
+  initialize_kokkos(threads, device);
+}
+
+Runtime::~Runtime() { Kokkos::finalize(); }
+
+void fence_default_space() {
+  if constexpr (on_gpu) fence(Space{}, "portolan::fence_default_space");
+}
+
+}  // namespace portolan::portable::arch

@@ -1,0 +1,25 @@
+#pragma once
+// Starting and stopping the back end. This header needs no Kokkos, so that plain C++ can use it.
+
+namespace portolan::portable::arch {
+
+/// The number of GPUs that this process can use; 0 in a build for CPUs.
+int gpu_count();
+
+/// Whether this build runs its kernels on a GPU.
+bool needs_gpu();
+
+/// Keeps Kokkos running for its lifetime.
+class Runtime {
+ public:
+  /// Throws std::runtime_error, naming the cause, if this build needs a GPU and finds none.
+  Runtime(int threads, int device);
+  ~Runtime();
+  Runtime(const Runtime&) = delete;
+  Runtime& operator=(const Runtime&) = delete;
+};
+
+/// Waits for all kernels on the default execution space instance.
+void fence_default_space();
+
+}  // namespace portolan::portable::arch
