@@ -1,1 +1,10 @@
 add_subdirectory(core)
+
+portolan_add_library(comm
+  communicator.cpp
+  transport/buffer.cpp
+  transport/device_probe.cpp
+  transport/segment.cpp
+  transport/topology.cpp
+  transport/waiter.cpp
+  PUBLIC portolan::comm_core portolan::portable)

@@ -1,3 +1,4 @@
 portolan_add_library(portable
   arch/runtime.cpp
+  arch/sharing.cpp
   PUBLIC Kokkos::kokkos)

@@ -1,0 +1,138 @@
+#include <portolan/comm/transport/segment.hpp>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdint>
+#include <cstring>
+#include <filesystem>
+#include <numeric>
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace portolan::comm::transport {
+namespace {
+
+namespace arch = portable::arch;
+
+std::size_t page_size() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
+
+// Open MPI hangs when one rank finds no room for the window's file, so we look first. MPI's own
+// queues are sparse files there, which end in SIGBUS if they cannot grow: leave them room.
+std::optional<std::string> lack_of_room(std::size_t bytes, std::size_t ranks) {
+  std::error_code error;
+  const std::filesystem::space_info space = std::filesystem::space("/dev/shm", error);
+  if (error || ranks == 1) return std::nullopt;
+  const std::size_t kept = std::min<std::size_t>(ranks * (4U << 20U), space.capacity / 2);
+  if (bytes + bytes / 16 + kept <= space.available) return std::nullopt;
+  return "/dev/shm has " + std::to_string(space.available) + " bytes free, too few for " +
+         std::to_string(bytes) + " and MPI's own queues";
+}
+
+// Unlike a first touch, this reports a full file system as an error. It needs Linux 5.14.
+bool back_with_pages([[maybe_unused]] std::byte* start, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_POPULATE_WRITE
+  return madvise(start, bytes, MADV_POPULATE_WRITE) == 0 || errno == EINVAL;
+#else
+  return true;
+#endif
+}
+
+}  // namespace
+
+Segment::Segment(MPI_Comm node, Place place, std::size_t bytes, std::size_t limit) : node_{node} {
+  const std::vector<std::size_t> sizes = all_gather(node, round_up(bytes, page_size()));
+  const std::size_t total = std::reduce(sizes.begin(), sizes.end());
+  Refusal refusal;
+  if (total > limit || limit == 0) {
+    refusal = "sharing " + std::to_string(total) + " bytes would pass the limit of " +
+              std::to_string(limit) + " that the communicator was given";
+  } else if (place != Place::device) {
+    refusal = lack_of_room(total, sizes.size());
+  }
+  refusal = first_message(node, refusal);
+  if (!refusal) refusal = place == Place::device ? map_device(bytes) : map_host(sizes);
+  if (!refusal && place == Place::pinned) refusal = pin_parts(sizes);
+  if (refusal) {
+    release();
+    refusal_ = *refusal;
+  }
+}
+
+Segment::Refusal Segment::map_host(const std::vector<std::size_t>& sizes) {
+  // The parts are contiguous, and a spare page lets them start on a page boundary.
+  const int me = rank_of(node_);
+  const std::size_t page = page_size();
+  void* base = nullptr;
+  Refusal refusal;
+  try {
+    PORTOLAN_MPI(MPI_Win_allocate_shared, static_cast<MPI_Aint>(sizes[me] + (me == 0 ? page : 0)),
+                 1, MPI_INFO_NULL, node_, static_cast<void*>(&base), &window_);
+    MPI_Aint size = 0;
+    int unit = 0;
+    PORTOLAN_MPI(MPI_Win_shared_query, window_, 0, &size, &unit, static_cast<void*>(&base));
+  } catch (const MpiError& error) {
+    refusal = error.what();
+  }
+  if (Refusal agreed = first_message(node_, refusal)) {
+    window_ = MPI_WIN_NULL;  // freeing is collective, and some rank has no window
+    return agreed;
+  }
+  const auto address = reinterpret_cast<std::uintptr_t>(base);
+  std::byte* next = static_cast<std::byte*>(base) + (round_up(address, page) - address);
+  for (const std::size_t size : sizes) parts_.push_back(std::exchange(next, next + size));
+
+  if (back_with_pages(parts_[me], sizes[me])) {
+    std::memset(parts_[me], 0, sizes[me]);
+  } else {
+    refusal = "the system has no pages left for shared memory";
+  }
+  return first_message(node_, refusal);
+}
+
+Segment::Refusal Segment::pin_parts(const std::vector<std::size_t>& sizes) {
+  const std::size_t total = std::reduce(sizes.begin(), sizes.end());
+  const bool pinned = total == 0 || mappings_.emplace_back(arch::pin(parts_.front(), total));
+  if (all_of(node_, pinned)) return std::nullopt;
+  return "the GPU refused to map node-shared host memory";
+}
+
+Segment::Refusal Segment::map_device(std::size_t bytes) {
+  device_ = arch::allocate_device(bytes);
+  if (!all_of(node_, device_ != nullptr)) return "no room in device memory";
+  const auto handle = arch::export_device(device_.get());
+  if (!all_of(node_, handle.has_value())) return "device memory cannot be exported (no CUDA IPC)";
+
+  const auto me = static_cast<std::size_t>(rank_of(node_));
+  for (const arch::IpcHandle& theirs : all_gather(node_, handle.value_or(arch::IpcHandle{}))) {
+    parts_.push_back(parts_.size() == me
+                         ? device_.get()
+                         : mappings_.emplace_back(arch::import_device(theirs)).get());
+  }
+  if (all_of(node_, std::ranges::count(parts_, nullptr) == 0)) return std::nullopt;
+  return "a rank cannot map another's device memory (CUDA IPC refused)";
+}
+
+void Segment::release() noexcept {
+  const bool exported = device_ && !parts_.empty();
+  mappings_.clear();
+  parts_.clear();
+  if (may_free_collectively()) {
+    if (exported) MPI_Barrier(node_);
+    if (window_ != MPI_WIN_NULL) MPI_Win_free(&window_);
+  } else if (exported) {
+    device_.get_deleter() = [](std::byte*) {};  // other ranks may still be using it
+  }
+  device_.reset();
+}
+
+void Segment::swap(Segment& other) noexcept {
+  std::swap(node_, other.node_);
+  std::swap(window_, other.window_);
+  device_.swap(other.device_);
+  mappings_.swap(other.mappings_);
+  parts_.swap(other.parts_);
+  refusal_.swap(other.refusal_);
+}
+
+}  // namespace portolan::comm::transport
