@@ -1,4 +1,5 @@
 add_subdirectory(core)
+add_subdirectory(schedule)
 
 portolan_add_library(comm
   communicator.cpp
