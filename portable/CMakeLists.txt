@@ -1,4 +1,5 @@
+add_subdirectory(arch)
+
 portolan_add_library(portable
-  arch/runtime.cpp
-  arch/sharing.cpp
-  PUBLIC Kokkos::kokkos)
+  stream.cpp
+  PUBLIC portolan::arch Kokkos::kokkos)

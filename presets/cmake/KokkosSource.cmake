@@ -28,8 +28,8 @@ function(_portolan_download_release name dir error)
   file(RENAME "${dir}/${name}-${PORTOLAN_KOKKOS_RELEASE}" "${dir}/${name}")
 endfunction()
 
-# Leaves kokkos and kokkos-kernels in PORTOLAN_DEPS_DIR/source, and sets VERSION and ORIGIN.
-function(portolan_fetch_kokkos_source version origin)
+# Leaves kokkos and kokkos-kernels in PORTOLAN_DEPS_DIR/source, and sets the two OUT variables.
+function(portolan_fetch_kokkos_source out_version out_origin)
   set(dir "${PORTOLAN_DEPS_DIR}/source")
   if(NOT EXISTS "${dir}/origin")
     set(error "")
@@ -53,8 +53,8 @@ function(portolan_fetch_kokkos_source version origin)
     endif()
   endif()
   file(STRINGS "${dir}/origin" lines)
-  list(POP_FRONT lines ${version} ${origin})
-  return(PROPAGATE ${version} ${origin})
+  list(POP_FRONT lines ${out_version} ${out_origin})
+  return(PROPAGATE ${out_version} ${out_origin})
 endfunction()
 
 # Builds NAME with the CMake options that follow, unless an earlier configuration did, and sets

@@ -8,4 +8,4 @@ target_link_libraries(test_main_plain INTERFACE GTest::gmock GTest::gmock_main)
 
 portolan_add_library(test_main_mpi mpi_main.cpp PUBLIC portolan::test_support)
 portolan_add_library(test_main_kokkos kokkos_main.cpp
-  PUBLIC portolan::test_support PRIVATE portolan::portable)
+  PUBLIC portolan::test_support PRIVATE portolan::arch)

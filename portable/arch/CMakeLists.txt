@@ -1,0 +1,7 @@
+# The headers of these sources need no Kokkos, so plain C++ can link this target by itself.
+portolan_add_library(arch
+  device.cpp
+  host_threads.cpp
+  runtime.cpp
+  sharing.cpp
+  PRIVATE Kokkos::kokkos)

@@ -1,0 +1,1 @@
+#include <portolan/portable/arch/kokkos.hpp>
