@@ -1,0 +1,11 @@
+# Result data and its file. Nothing here needs Kokkos or MPI.
+portolan_add_library(results
+  files.cpp
+  journal.cpp
+  json.cpp
+  result.cpp
+  statistics.cpp
+  table.cpp
+  units.cpp
+  PUBLIC fmt::fmt
+  PRIVATE nlohmann_json::nlohmann_json)
