@@ -2,3 +2,8 @@ portolan_require(fmt 9)
 portolan_require(nlohmann_json 3.11)
 portolan_require(CLI11 2.1)
 portolan_provide_kokkos_kernels()
+
+add_subdirectory(results)
+add_subdirectory(harness)
+
+add_subdirectory(cli)

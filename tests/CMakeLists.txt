@@ -3,3 +3,6 @@ include(Testing)
 
 add_subdirectory(support)
 add_subdirectory(comm)
+if(PORTOLAN_BUILD_BENCH)
+  add_subdirectory(bench)
+endif()

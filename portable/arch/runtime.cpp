@@ -1,8 +1,5 @@
 #include <portolan/portable/arch/runtime.hpp>
 
-#include <stdexcept>
-#include <string>
-
 #include <portolan/portable/arch/kokkos.hpp>
 
 namespace portolan::portable::arch {
@@ -17,16 +14,17 @@ int gpu_count() {
 
 bool needs_gpu() { return on_gpu; }
 
-Runtime::Runtime(int threads, int device) {
+std::optional<std::string> why_no_gpu() {
 #ifdef KOKKOS_ENABLE_CUDA
   int count = 0;
   if (const cudaError_t error = cudaGetDeviceCount(&count); error != cudaSuccess) {
-    throw std::runtime_error(std::string{"this build is for CUDA, and there is no usable GPU ("} +
-                             cudaGetErrorString(error) + "); the openmp preset runs on CPUs");
+    return cudaGetErrorString(error);
   }
 #endif
-  initialize_kokkos(threads, device);
+  return std::nullopt;
 }
+
+Runtime::Runtime(int threads, int device) { initialize_kokkos(threads, device); }
 
 Runtime::~Runtime() { Kokkos::finalize(); }
 

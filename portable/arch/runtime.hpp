@@ -1,6 +1,9 @@
 #pragma once
 // Starting and stopping the back end. This header needs no Kokkos, so that plain C++ can use it.
 
+#include <optional>
+#include <string>
+
 namespace portolan::portable::arch {
 
 /// The number of GPUs that this process can use; 0 in a build for CPUs.
@@ -9,10 +12,12 @@ int gpu_count();
 /// Whether this build runs its kernels on a GPU.
 bool needs_gpu();
 
+/// What the GPU's runtime says if this build needs a GPU and cannot use one.
+std::optional<std::string> why_no_gpu();
+
 /// Keeps Kokkos running for its lifetime.
 class Runtime {
  public:
-  /// Throws std::runtime_error, naming the cause, if this build needs a GPU and finds none.
   Runtime(int threads, int device);
   ~Runtime();
   Runtime(const Runtime&) = delete;

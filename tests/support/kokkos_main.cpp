@@ -8,8 +8,8 @@
 int main(int argc, char** argv) {
   namespace arch = portolan::portable::arch;
   constexpr int skipped = 77;
-  if (arch::needs_gpu() && arch::gpu_count() == 0) {
-    std::cerr << "skipped: these tests need a GPU\n";
+  if (const auto reason = arch::why_no_gpu()) {
+    std::cerr << "skipped: these tests need a GPU: " << *reason << '\n';
     return skipped;
   }
   int level = 0;

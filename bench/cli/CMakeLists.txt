@@ -1,0 +1,11 @@
+portolan_add_library(cli
+  families.cpp
+  guard.cpp
+  list.cpp
+  result_table.cpp
+  run.cpp
+  PUBLIC portolan::harness)
+
+# CLI11 is slow to compile and its speed does not matter, so one file holds it, unoptimised.
+portolan_add_program(portolan main.cpp LINK portolan::cli CLI11::CLI11)
+target_compile_options(portolan PRIVATE -O0)

@@ -1,0 +1,38 @@
+#include <portolan/bench/cli/guard.hpp>
+
+#include <mpi.h>
+
+#include <portolan/bench/harness/launcher.hpp>
+
+namespace portolan::bench {
+namespace {
+
+bool mpi_is_running() {
+  int started = 0;
+  int finished = 0;
+  MPI_Initialized(&started);
+  MPI_Finalized(&finished);
+  return started != 0 && finished == 0;
+}
+
+}  // namespace
+
+int guarded(const std::function<ExitStatus()>& body) {
+  const bool first = is_first_process();
+  const bool launched = under_launcher();
+  try {
+    return static_cast<int>(body());
+  } catch (const InputError& error) {
+    if (first) fmt::print(stderr, "error: {}\n", error.what());
+    if (mpi_is_running()) MPI_Finalize();
+    return static_cast<int>(ExitStatus::bad_input);
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "error: {}\n", error.what());
+    if (mpi_is_running()) {
+      launched ? MPI_Abort(MPI_COMM_WORLD, static_cast<int>(ExitStatus::failed)) : MPI_Finalize();
+    }
+    return static_cast<int>(ExitStatus::failed);
+  }
+}
+
+}  // namespace portolan::bench

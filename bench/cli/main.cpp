@@ -1,0 +1,118 @@
+// The command line of `portolan`. Each command's work is a function in a file of its own.
+
+#include <algorithm>
+#include <cctype>
+#include <memory>
+
+#include <CLI/CLI.hpp>
+
+#include <portolan/bench/cli/guard.hpp>
+#include <portolan/bench/cli/list.hpp>
+#include <portolan/bench/cli/run.hpp>
+#include <portolan/bench/harness/build_info.hpp>
+#include <portolan/bench/harness/launcher.hpp>
+
+namespace portolan::bench {
+namespace {
+
+/// The commands, and which of them the user chose.
+class Commands {
+ public:
+  explicit Commands(CLI::App& app) : app_{&app} {}
+
+  /// Declares a command. Returns it, and the arguments that its options are to fill in.
+  template <class Arguments>
+  std::pair<CLI::App&, Arguments&> add(const std::string& name, const std::string& summary,
+                                       const std::string& examples,
+                                       ExitStatus (*function)(const Arguments&)) {
+    const auto arguments = std::make_shared<Arguments>();
+    CLI::App* command = app_->add_subcommand(name, summary);
+    command->footer("Examples:\n" + examples);
+    command->callback([=, this] { chosen_ = [=] { return function(*arguments); }; });
+    return {*command, *arguments};
+  }
+
+  [[nodiscard]] ExitStatus run_chosen() const {
+    if (!chosen_) throw InputError{"no command given\n\n{}", app_->help()};
+    return chosen_();
+  }
+
+ private:
+  CLI::App* app_;
+  std::function<ExitStatus()> chosen_;
+};
+
+/// The command line as one text that a shell reads back as the same words.
+std::string as_typed(int argc, char** argv) {
+  std::string text = "portolan";
+  for (const std::string& word : std::vector<std::string>{argv + 1, argv + argc}) {
+    const bool plain = std::ranges::all_of(word, [](unsigned char letter) {
+      return std::isalnum(letter) != 0 ||
+             std::string_view{"-_=,.:/+"}.find(static_cast<char>(letter)) != std::string_view::npos;
+    });
+    text += ' ';
+    text += plain && !word.empty()
+                ? word
+                : '\'' + CLI::detail::find_and_replace(word, "'", "'\\''") + '\'';
+  }
+  return text;
+}
+
+void add_list(Commands& commands) {
+  auto [command, arguments] = commands.add("list", "List the benchmarks and their axes",
+                                           "  portolan list\n"
+                                           "  portolan list 'memory/*' --axes",
+                                           list_command);
+  command.add_option("PATTERN", arguments.patterns, "Names, families or globs");
+  command.add_flag("--axes", arguments.axes, "Describe each axis and its default values");
+}
+
+void add_run(Commands& commands, const std::string& typed) {
+  auto [command, arguments] =
+      commands.add("run", "Run chosen benchmarks",
+                   "  portolan run memory/triad\n"
+                   "  portolan run 'memory/*' -a bytes=1M:1G --quick -o memory.json\n"
+                   "  mpirun -n 4 portolan run halo/exchange -a method=auto,mpi",
+                   run_command);
+  arguments.command = typed;
+  command.add_option("PATTERN", arguments.patterns, "Names, families or globs")->required();
+  command.add_option("-a,--axis", arguments.axes, "Values for an axis; may be repeated")
+      ->type_name("AXIS=V1,V2")
+      ->allow_extra_args(false);
+  command.add_flag("--quick", arguments.quick, "Few values on each axis and few samples");
+  command.add_option("--seconds", arguments.seconds, "The most time to sample each point for")
+      ->check(CLI::Range(1e-6, 86400.0));
+  auto* output = command.add_option("-o,--output", arguments.output, "Write the results here")
+                     ->type_name("FILE.json");
+  command.add_flag("--resume", arguments.resume, "Measure only what that file lacks")
+      ->needs(output);
+}
+
+ExitStatus run_program(int argc, char** argv) {
+  undo_default_binding(argv);
+  CLI::App app{"Charts a machine: bytes, flops, latency and communication, every figure checked.",
+               "portolan"};
+  app.set_version_flag("--version", std::string{"portolan "} + build_info::version);
+  app.require_subcommand(0, 1);
+  app.footer("Start with 'portolan survey'. 'portolan COMMAND --help' gives examples.");
+  Commands commands{app};
+  const std::string typed = as_typed(argc, argv);
+  add_list(commands);
+  add_run(commands, typed);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    if (is_first_process()) app.exit(request);
+    return ExitStatus::good;
+  } catch (const CLI::ParseError& error) {
+    throw InputError{"{}; see --help", error.what()};
+  }
+  return commands.run_chosen();
+}
+
+}  // namespace
+}  // namespace portolan::bench
+
+int main(int argc, char** argv) {
+  return portolan::bench::guarded([=] { return portolan::bench::run_program(argc, argv); });
+}

@@ -1,0 +1,32 @@
+#include <portolan/bench/cli/run.hpp>
+
+#include <algorithm>
+#include <cstdio>
+
+#include <portolan/bench/cli/families.hpp>
+#include <portolan/bench/cli/result_table.hpp>
+#include <portolan/bench/harness/runner.hpp>
+
+namespace portolan::bench {
+
+ExitStatus run_command(const RunArguments& arguments) {
+  const auto benchmarks = all_benchmarks().match(arguments.patterns);
+  const auto selections = select(benchmarks, arguments.axes);
+  Session session{std::ranges::any_of(benchmarks, &Benchmark::thread_multiple)
+                      ? MpiThreads::multiple
+                      : MpiThreads::funneled};
+  const auto print = [](const Benchmark& benchmark, std::span<const Result> results) {
+    fmt::print("{}\n", result_table(benchmark, results));
+    std::fflush(stdout);
+  };
+  return run_selections(session, selections,
+                        {.command = arguments.command,
+                         .depth = arguments.quick ? Depth::quick : Depth::full,
+                         .effort = arguments.quick ? Effort::quick : Effort::thorough,
+                         .seconds = arguments.seconds,
+                         .output = arguments.output,
+                         .resume = arguments.resume,
+                         .on_benchmark = print});
+}
+
+}  // namespace portolan::bench

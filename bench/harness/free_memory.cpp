@@ -1,0 +1,65 @@
+#include <portolan/bench/harness/free_memory.hpp>
+
+#include <algorithm>
+#include <fstream>
+#include <limits>
+#include <optional>
+#include <string>
+
+#include <portolan/bench/results/units.hpp>
+
+namespace portolan::bench {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The number that follows the word `key` in a file, or with no key the file's first word.
+std::optional<std::int64_t> read_number(const fs::path& path, std::string_view key = {}) {
+  std::ifstream file{path};
+  for (std::string word; !key.empty() && file >> word && word != key;) {
+  }
+  std::int64_t number = 0;
+  return file >> number ? std::optional{number} : std::nullopt;
+}
+
+/// The names under which one version of control groups keeps its memory accounts.
+struct Accounts {
+  const char* mount;
+  const char* limit;
+  const char* usage;
+  const char* reclaimable;
+};
+constexpr Accounts version1{"sys/fs/cgroup/memory", "memory.limit_in_bytes",
+                            "memory.usage_in_bytes", "total_inactive_file"};
+constexpr Accounts version2{"sys/fs/cgroup", "memory.max", "memory.current", "inactive_file"};
+
+/// The least room in `group` and the groups above it.
+std::int64_t room_in(const fs::path& root, const Accounts& accounts, fs::path group) {
+  std::int64_t least = std::numeric_limits<std::int64_t>::max();
+  for (;; group = group.parent_path()) {
+    const fs::path folder = root / accounts.mount / group;
+    if (const auto limit = read_number(folder / accounts.limit)) {
+      const std::int64_t used =
+          read_number(folder / accounts.usage).value_or(0) -
+          read_number(folder / "memory.stat", accounts.reclaimable).value_or(0);
+      least = std::min(least, *limit - std::clamp<std::int64_t>(used, 0, *limit));
+    }
+    if (group.empty()) return least;
+  }
+}
+
+}  // namespace
+
+std::int64_t free_host_bytes(const fs::path& root) {
+  std::int64_t least = 1024 * read_number(root / "proc/meminfo", "MemAvailable:").value_or(0);
+  std::ifstream groups{root / "proc/self/cgroup"};
+  for (std::string line; std::getline(groups, line);) {
+    const auto fields = split(line, ':');  // hierarchy, controllers, path
+    if (fields.size() != 3 || !(fields[1].empty() || fields[1] == "memory")) continue;
+    const Accounts& accounts = fields[1].empty() ? version2 : version1;
+    least = std::min(least, room_in(root, accounts, fs::path{fields[2]}.relative_path()));
+  }
+  return least;
+}
+
+}  // namespace portolan::bench

@@ -1,0 +1,70 @@
+#pragma once
+// Warm-up, sampling and stopping. docs/timing.md gives the method and its reasons.
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include <portolan/bench/harness/clock.hpp>
+#include <portolan/bench/harness/start_line.hpp>
+
+namespace portolan::bench {
+
+/// How long one point is measured.
+struct Budget {
+  double seconds = 0.25;     ///< sampling stops after this long, or as soon as ...
+  double tolerance = 0.005;  ///< ... the median's 95% interval is within this fraction of it
+  int min_samples = 10;      ///< needed to stop on tolerance; three are taken however slow they are
+  int max_samples = 1000;
+  double warm_up_seconds = 0.01;  ///< at least one sample is discarded
+  double batch_seconds = 0.0005;  ///< short work is repeated until a sample lasts this long
+};
+
+/// The clock of one sample on one rank. A rank that never starts it counts as zero.
+class Stopwatch {
+ public:
+  explicit Stopwatch(StartLine& line) : line_{&line} {}
+
+  /// Collective: the common start. Call it once in each sample, before `start`.
+  void line_up() { line_->wait(); }
+  void start() { started_ = now(); }
+  /// Adds the time since `start`. It does not fence.
+  void stop() { seconds_ += now() - started_; }
+
+  [[nodiscard]] double seconds() const { return seconds_; }
+
+ private:
+  StartLine* line_;
+  double started_ = 0;
+  double seconds_ = 0;
+};
+
+using Round = std::function<void(Stopwatch&)>;
+
+/// Takes samples on all ranks of a communicator. Each call is collective, and gives every rank the
+/// same answer, so all ranks run the same number of rounds.
+class Sampler {
+ public:
+  Sampler(MPI_Comm comm, StartLine& line) : comm_{comm}, line_{&line} {}
+
+  /// Warms up, then returns the slowest rank's seconds in each round.
+  std::vector<double> sample(const Budget& budget, const Round& round);
+
+  /// The count for which `batch(watch, count)` lasts at least `budget.batch_seconds`.
+  std::int64_t size_batch(const Budget& budget,
+                          const std::function<void(Stopwatch&, std::int64_t)>& batch);
+
+ private:
+  struct Burst {
+    std::vector<double> samples;
+    double elapsed = 0;  ///< with the untimed parts
+  };
+
+  /// Ranks compare their times only after a burst, so that little stands between samples.
+  Burst run_burst(std::size_t rounds, const Round& round);
+
+  MPI_Comm comm_;
+  StartLine* line_;
+};
+
+}  // namespace portolan::bench
