@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
 namespace portolan::comm {
@@ -12,7 +13,7 @@ ScheduleBuilder::ScheduleBuilder(Collective collective, int ranks, int root, int
 }
 
 Chunk ScheduleBuilder::scratch(int rank) {
-  return {rank, Buffer::scratch, scratch_used_.at(rank)++};
+  return {rank, BufferKind::scratch, scratch_used_.at(rank)++};
 }
 
 ScheduleBuilder::Value ScheduleBuilder::add(std::vector<Value> sources, Chunk target) {
@@ -29,10 +30,10 @@ Schedule ScheduleBuilder::finish() const {
   const int ranks = schedule.ranks();
   std::vector<int> order(drafts_.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](int id) {
+  std::ranges::sort(order, {}, [&](int id) {
     const Draft& draft = drafts_[id];
     const int from = draft.sources.empty() ? 0 : draft.sources.front().chunk.rank;
-    return std::pair{draft.depth, (from - draft.target.rank + ranks) % ranks};
+    return std::tuple{draft.depth, (from - draft.target.rank + ranks) % ranks, id};
   });
 
   std::vector<int> step_numbers(drafts_.size());

@@ -18,8 +18,8 @@ class ScheduleBuilder {
 
   ScheduleBuilder(Collective collective, int ranks, int root, int pieces);
 
-  static Value input(int rank, int index) { return {{rank, Buffer::input, index}}; }
-  static Chunk output(int rank, int index) { return {rank, Buffer::output, index}; }
+  static Value input(int rank, int index) { return {{rank, BufferKind::input, index}}; }
+  static Chunk output(int rank, int index) { return {rank, BufferKind::output, index}; }
   /// A scratch chunk of `rank` that no step uses yet.
   Chunk scratch(int rank);
 

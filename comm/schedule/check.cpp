@@ -10,19 +10,21 @@ namespace {
 
 using std::to_string;
 
-std::string describe(Flag step) {
+std::string describe(StepId step) {
   return "rank " + to_string(step.rank) + ", step " + to_string(step.step);
 }
 
-const Step& step_at(const Schedule& schedule, Flag at) { return schedule.steps[at.rank][at.step]; }
+const Step& step_at(const Schedule& schedule, StepId at) {
+  return schedule.steps[at.rank][at.step];
+}
 
 int steps_of(const Schedule& schedule, int rank) {
   return static_cast<int>(schedule.steps[rank].size());
 }
 
-int chunks_in(const Schedule& schedule, int rank, Buffer buffer) {
+int chunks_in(const Schedule& schedule, int rank, BufferKind buffer) {
   const Collective collective = schedule.collective;
-  if (buffer == Buffer::input) {
+  if (buffer == BufferKind::input) {
     if (!has_input(collective, rank, schedule.root)) return 0;
     return input_blocks(collective, schedule.ranks()) * schedule.pieces;
   }
@@ -41,17 +43,17 @@ void check_header(const Schedule& schedule) {
   if (has_root(schedule.collective)) require("root", schedule.root, 0, schedule.ranks() - 1);
 }
 
-void check_exists(const Schedule& schedule, Flag at, const Chunk& chunk) {
+void check_exists(const Schedule& schedule, StepId at, const Chunk& chunk) {
   if (chunk.rank < 0 || chunk.rank >= schedule.ranks() || chunk.index < 0 ||
-      (chunk.buffer != Buffer::scratch &&
+      (chunk.buffer != BufferKind::scratch &&
        chunk.index >= chunks_in(schedule, chunk.rank, chunk.buffer))) {
     throw ScheduleError{at, to_string(chunk) + " does not exist"};
   }
 }
 
-void check_step(const Schedule& schedule, const Writers& writers, Flag at) {
+void check_step(const Schedule& schedule, const Writers& writers, StepId at) {
   const auto& [waits, sources, target] = step_at(schedule, at);
-  for (const Flag flag : waits) {
+  for (const StepId flag : waits) {
     if (flag.rank < 0 || flag.rank >= schedule.ranks() || flag.step < 0 ||
         flag.step >= steps_of(schedule, flag.rank)) {
       throw ScheduleError{at, "waits for " + describe(flag) + ", which does not exist"};
@@ -64,7 +66,7 @@ void check_step(const Schedule& schedule, const Writers& writers, Flag at) {
   }
   for (const Chunk& source : sources) check_exists(schedule, at, source);
   check_exists(schedule, at, target);
-  if (target.rank != at.rank || target.buffer == Buffer::input) {
+  if (target.rank != at.rank || target.buffer == BufferKind::input) {
     throw ScheduleError{at, "writes " + to_string(target) + ", not its own output or scratch"};
   }
   if (const int first = writers.find(target).value_or(at.step); first != at.step) {
@@ -85,7 +87,7 @@ class Past {
   }
 
   /// Follows the waits of other ranks only when the direct ones are not enough, which is rare.
-  bool holds(Flag step) {
+  bool holds(StepId step) {
     while (finished_[step.rank] <= step.step && !untraced_.empty()) {
       const int rank = untraced_.back();
       untraced_.pop_back();
@@ -95,7 +97,7 @@ class Past {
   }
 
  private:
-  void learn(const std::vector<Flag>& waits) {
+  void learn(const std::vector<StepId>& waits) {
     for (const auto [rank, step] : waits) {
       if (finished_[rank] > step) continue;
       finished_[rank] = step + 1;
@@ -112,13 +114,13 @@ class Past {
 
 void check_reads(const Schedule& schedule, const Writers& writers, int rank) {
   Past past{schedule, rank};
-  for (Flag at{rank, 0}; at.step < steps_of(schedule, rank); ++at.step) {
+  for (StepId at{rank, 0}; at.step < steps_of(schedule, rank); ++at.step) {
     past.enter(at.step);
     for (const Chunk& source : step_at(schedule, at).sources) {
-      if (source.buffer == Buffer::input) continue;
+      if (source.buffer == BufferKind::input) continue;
       const std::optional<int> writer = writers.find(source);
       if (!writer) throw ScheduleError{at, "reads " + to_string(source) + ", which no step writes"};
-      if (const Flag write{source.rank, *writer}; !past.holds(write)) {
+      if (const StepId write{source.rank, *writer}; !past.holds(write)) {
         throw ScheduleError{at, "race: reads " + to_string(source) + " without waiting for " +
                                     describe(write) + ", which writes it"};
       }
@@ -147,7 +149,7 @@ class Evaluation {
     for (int rank = 0; rank < schedule.ranks(); ++rank) everyone_.set(rank);
   }
 
-  void run(Flag at) {
+  void run(StepId at) {
     const Step& step = step_at(schedule_, at);
     Content result = content_of(step.sources.front());
     for (std::size_t i = 1; i < step.sources.size(); ++i) {
@@ -164,7 +166,7 @@ class Evaluation {
       result.expression =
           expressions_.try_emplace({result.expression, term.expression}, unused).first->second;
     }
-    if (step.target.buffer == Buffer::output) check_output(at, step.target, result);
+    if (step.target.buffer == BufferKind::output) check_output(at, step.target, result);
     contents_[at.rank].push_back(result);
   }
 
@@ -189,7 +191,7 @@ class Evaluation {
     return content;
   }
 
-  void check_output(Flag at, const Chunk& output, const Content& content) {
+  void check_output(StepId at, const Chunk& output, const Content& content) {
     const Content expected = expected_in(output);
     if (content.index != expected.index) {
       throw ScheduleError{at, to_string(output) + " needs input[" + to_string(expected.index) +
@@ -211,14 +213,15 @@ class Evaluation {
   const Schedule& schedule_;
   const Writers& writers_;
   std::bitset<max_checked_ranks> everyone_;
-  std::vector<std::vector<Content>> contents_;         // by rank and step
-  std::map<std::pair<int, int>, int> expressions_;     // by left and right operand
-  std::map<int, std::pair<int, Flag>> first_results_;  // by output chunk
+  std::vector<std::vector<Content>> contents_;           // by rank and step
+  std::map<std::pair<int, int>, int> expressions_;       // by left and right operand
+  std::map<int, std::pair<int, StepId>> first_results_;  // by output chunk
 };
 
 /// The first wait of a rank's next step that is not met.
-std::optional<Flag> blocker(const Schedule& schedule, const std::vector<int>& finished, int rank) {
-  for (const Flag flag : schedule.steps[rank][finished[rank]].waits) {
+std::optional<StepId> blocker(const Schedule& schedule, const std::vector<int>& finished,
+                              int rank) {
+  for (const StepId flag : schedule.steps[rank][finished[rank]].waits) {
     if (finished[flag.rank] <= flag.step) return flag;
   }
   return std::nullopt;
@@ -226,13 +229,13 @@ std::optional<Flag> blocker(const Schedule& schedule, const std::vector<int>& fi
 
 }  // namespace
 
-ScheduleError::ScheduleError(Flag step, const std::string& reason)
+ScheduleError::ScheduleError(StepId step, const std::string& reason)
     : std::invalid_argument{describe(step) + ": " + reason}, step_{step} {}
 
-std::vector<Flag> execution_order(const Schedule& schedule) {
-  std::vector<Flag> order;
+std::vector<StepId> execution_order(const Schedule& schedule) {
+  std::vector<StepId> order;
   std::vector<int> finished(schedule.ranks());
-  std::vector<Flag> blockers(schedule.ranks());
+  std::vector<StepId> blockers(schedule.ranks());
   std::optional<int> stuck;
   for (bool moved = true; std::exchange(moved, false);) {
     stuck.reset();
@@ -265,13 +268,13 @@ void check(const Schedule& schedule) {
       check_step(schedule, writers, {rank, step});
     }
   }
-  const std::vector<Flag> order = execution_order(schedule);
+  const std::vector<StepId> order = execution_order(schedule);
   for (int rank = 0; rank < schedule.ranks(); ++rank) check_reads(schedule, writers, rank);
   Evaluation evaluation{schedule, writers};
-  for (const Flag step : order) evaluation.run(step);
+  for (const StepId step : order) evaluation.run(step);
   for (int rank = 0; rank < schedule.ranks(); ++rank) {
-    for (Chunk chunk{rank, Buffer::output, 0};
-         chunk.index < chunks_in(schedule, rank, Buffer::output); ++chunk.index) {
+    for (Chunk chunk{rank, BufferKind::output, 0};
+         chunk.index < chunks_in(schedule, rank, BufferKind::output); ++chunk.index) {
       if (!writers.find(chunk)) throw ScheduleError{"no step writes " + to_string(chunk)};
     }
   }

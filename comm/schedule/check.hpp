@@ -17,11 +17,11 @@ inline constexpr int max_pieces = 1024;
 class ScheduleError : public std::invalid_argument {
  public:
   explicit ScheduleError(const std::string& reason) : std::invalid_argument{reason} {}
-  ScheduleError(Flag step, const std::string& reason);
-  [[nodiscard]] std::optional<Flag> step() const { return step_; }
+  ScheduleError(StepId step, const std::string& reason);
+  [[nodiscard]] std::optional<StepId> step() const { return step_; }
 
  private:
-  std::optional<Flag> step_;
+  std::optional<StepId> step_;
 };
 
 /// Throws ScheduleError unless, however fast or slow each rank is,
@@ -33,6 +33,6 @@ void check(const Schedule& schedule);
 
 /// The steps of a schedule that does not deadlock, in an order that keeps to all waits.
 /// Throws ScheduleError for one that does. Waits must name steps that exist.
-std::vector<Flag> execution_order(const Schedule& schedule);
+std::vector<StepId> execution_order(const Schedule& schedule);
 
 }  // namespace portolan::comm

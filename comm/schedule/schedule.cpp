@@ -16,7 +16,7 @@ std::string_view name_of(Collective collective) {
   return names.at(static_cast<std::size_t>(collective));
 }
 
-std::string_view name_of(Buffer buffer) {
+std::string_view name_of(BufferKind buffer) {
   constexpr std::array names{"input", "output", "scratch"};
   return names.at(static_cast<std::size_t>(buffer));
 }
@@ -34,7 +34,7 @@ std::uint64_t fingerprint(const Schedule& schedule) {
     add(table.size());
     for (const Step& step : table) {
       add(step.waits.size(), step.sources.size(), key_of(step.target));
-      for (const Flag& flag : step.waits) add(flag.rank, flag.step);
+      for (const StepId& flag : step.waits) add(flag.rank, flag.step);
       for (const Chunk& source : step.sources) add(key_of(source));
     }
   }

@@ -53,15 +53,15 @@ constexpr bool has_output(Collective collective, int rank, int root) {
   return collective != Collective::reduce || rank == root;
 }
 
-enum class Buffer : std::uint8_t { input, output, scratch };
+enum class BufferKind : std::uint8_t { input, output, scratch };
 
-std::string_view name_of(Buffer buffer);
+std::string_view name_of(BufferKind buffer);
 
 /// Part of a rank's buffer. Chunk `i` of an input or output is piece `i % pieces` of block
 /// `i / pieces`. Scratch chunks are numbered freely.
 struct Chunk {
   int rank = 0;
-  Buffer buffer = Buffer::input;
+  BufferKind buffer = BufferKind::input;
   int index = 0;
   bool operator==(const Chunk&) const = default;
 };
@@ -69,16 +69,16 @@ struct Chunk {
 /// Such as "rank 2's scratch[0]".
 std::string to_string(const Chunk& chunk);
 
-/// Raised once `rank` has finished its step number `step`, and so all of its earlier ones.
-struct Flag {
+/// A step, and the flag that its rank raises on finishing it.
+struct StepId {
   int rank = 0;
   int step = 0;
-  bool operator==(const Flag&) const = default;
+  bool operator==(const StepId&) const = default;
 };
 
 /// Waits for flags, then copies one source or reduces several, from left to right.
 struct Step {
-  std::vector<Flag> waits;
+  std::vector<StepId> waits;
   std::vector<Chunk> sources;  ///< Of any rank.
   Chunk target;                ///< An output or scratch chunk of the rank that runs the step.
   bool operator==(const Step&) const = default;

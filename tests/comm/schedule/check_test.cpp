@@ -33,15 +33,16 @@ TEST(Check, FindsARace) {
 
 TEST(Check, FollowsWaitsThroughOtherRanks) {
   Schedule schedule = chain();
-  schedule.steps[3][0].sources = {{1, Buffer::output, 0}};
+  schedule.steps[3][0].sources = {{1, BufferKind::output, 0}};
   EXPECT_VERDICT(schedule, "accepted");
-  schedule.steps[2][0] = {.sources = {{0, Buffer::input, 0}}, .target = {2, Buffer::output, 0}};
+  schedule.steps[2][0] = {.sources = {{0, BufferKind::input, 0}},
+                          .target = {2, BufferKind::output, 0}};
   EXPECT_VERDICT(schedule, "rank 3, step 0: race");
 }
 
 TEST(Check, FindsAReadOfTheRanksOwnLaterWrite) {
   Schedule schedule = chain();
-  schedule.steps[1][0].sources = {{1, Buffer::output, 0}};
+  schedule.steps[1][0].sources = {{1, BufferKind::output, 0}};
   EXPECT_VERDICT(schedule, "rank 1, step 0: race");
 }
 
@@ -81,16 +82,17 @@ TEST(Check, RefusesMalformedSteps) {
     schedule.steps[1].push_back(step);
     return schedule;
   };
-  const Chunk data{0, Buffer::input, 0};
-  const Chunk spare{1, Buffer::scratch, 0};
+  const Chunk data{0, BufferKind::input, 0};
+  const Chunk spare{1, BufferKind::scratch, 0};
   EXPECT_VERDICT(with({{}, {data}, spare}), "accepted");
   EXPECT_VERDICT(with({{}, {}, spare}), "rank 1, step 1: has no source");
   EXPECT_VERDICT(with({{{4, 0}}, {data}, spare}), "waits for rank 4, step 0, which does not exist");
   EXPECT_VERDICT(with({{}, {data, data}, spare}), "broadcast does not reduce");
-  EXPECT_VERDICT(with({{}, {{2, Buffer::input, 0}}, spare}), "rank 2's input[0] does not exist");
-  EXPECT_VERDICT(with({{}, {{2, Buffer::scratch, 5}}, spare}), "which no step writes");
-  EXPECT_VERDICT(with({{}, {data}, {2, Buffer::scratch, 0}}), "not its own output or scratch");
-  EXPECT_VERDICT(with({{}, {data}, {1, Buffer::output, 0}}), "which step 0 wrote");
+  EXPECT_VERDICT(with({{}, {{2, BufferKind::input, 0}}, spare}),
+                 "rank 2's input[0] does not exist");
+  EXPECT_VERDICT(with({{}, {{2, BufferKind::scratch, 5}}, spare}), "which no step writes");
+  EXPECT_VERDICT(with({{}, {data}, {2, BufferKind::scratch, 0}}), "not its own output or scratch");
+  EXPECT_VERDICT(with({{}, {data}, {1, BufferKind::output, 0}}), "which step 0 wrote");
 }
 
 TEST(Check, RefusesMalformedHeaders) {

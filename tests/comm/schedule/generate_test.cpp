@@ -53,7 +53,7 @@ TEST(Generate, EveryScheduleIsRightOnUnevenNodes) {
 TEST(Generate, NoChunkEntersANodeTwice) {
   const std::vector<int> nodes{0, 0, 0, 1, 1, 2, 2, 2, 2};
   for_each_generator([&](Collective collective, Algorithm algorithm) {
-    std::set<std::tuple<int, Buffer, int, int>> crossings;
+    std::set<std::tuple<int, BufferKind, int, int>> crossings;
     for (const auto& table : generate({collective, algorithm, 9, 4, nodes}).steps) {
       for (const Step& step : table) {
         const int node = nodes[step.target.rank];
