@@ -30,6 +30,8 @@ class Stopwatch {
   void start() { started_ = now(); }
   /// Adds the time since `start`. It does not fence.
   void stop() { seconds_ += now() - started_; }
+  /// Adds time that another clock took, such as one inside a kernel.
+  void add(double seconds) { seconds_ += seconds; }
 
   [[nodiscard]] double seconds() const { return seconds_; }
 

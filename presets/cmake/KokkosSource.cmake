@@ -2,6 +2,11 @@
 include_guard()
 include(Pins)
 
+# Folder names carry what they were made from, so that a new pin or patch never meets an old build.
+file(SHA1 "${CMAKE_CURRENT_LIST_DIR}/../kokkos-3.4-hopper.patch" _patch_hash)
+string(SUBSTRING ${_patch_hash} 0 8 _patch_hash)
+set(PORTOLAN_KOKKOS_SOURCE "${PORTOLAN_DEPS_DIR}/source-${PORTOLAN_KOKKOS_RELEASE}-${_patch_hash}")
+
 # Unpacks the pinned release of NAME as DIR/NAME. Sets ERROR to the reason if that fails.
 function(_portolan_download_release name dir error)
   list(GET PORTOLAN_PIN_${name} 0 url)
@@ -28,9 +33,9 @@ function(_portolan_download_release name dir error)
   file(RENAME "${dir}/${name}-${PORTOLAN_KOKKOS_RELEASE}" "${dir}/${name}")
 endfunction()
 
-# Leaves kokkos and kokkos-kernels in PORTOLAN_DEPS_DIR/source, and sets the two OUT variables.
+# Leaves kokkos and kokkos-kernels in PORTOLAN_KOKKOS_SOURCE, and sets the two OUT variables.
 function(portolan_fetch_kokkos_source out_version out_origin)
-  set(dir "${PORTOLAN_DEPS_DIR}/source")
+  set(dir "${PORTOLAN_KOKKOS_SOURCE}")
   if(NOT EXISTS "${dir}/origin")
     set(error "")
     foreach(name kokkos kokkos-kernels)
@@ -63,7 +68,7 @@ function(portolan_build_kokkos_part name prefix)
   set(options -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_STANDARD=20 -DCMAKE_CXX_EXTENSIONS=OFF
               -DCMAKE_POSITION_INDEPENDENT_CODE=ON -DCMAKE_INSTALL_LIBDIR=lib
               -DCMAKE_POLICY_VERSION_MINIMUM=3.10 ${ARGN})
-  string(SHA1 key "${options};${CMAKE_CXX_COMPILER_ID};${CMAKE_CXX_COMPILER_VERSION}")
+  string(SHA1 key "${PORTOLAN_KOKKOS_SOURCE};${options};${CMAKE_CXX_COMPILER_VERSION}")
   string(SUBSTRING ${key} 0 8 key)
   string(TOLOWER "${name}-${PORTOLAN_BACKEND}-${key}" folder)
   set(dir "${PORTOLAN_DEPS_DIR}/${folder}")
@@ -76,7 +81,7 @@ function(portolan_build_kokkos_part name prefix)
   cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
   file(REMOVE_RECURSE "${dir}")
   execute_process(
-    COMMAND ${CMAKE_COMMAND} -S "${PORTOLAN_DEPS_DIR}/source/${name}" -B "${dir}/build"
+    COMMAND ${CMAKE_COMMAND} -S "${PORTOLAN_KOKKOS_SOURCE}/${name}" -B "${dir}/build"
             -G "${CMAKE_GENERATOR}" "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}"
             "-DCMAKE_INSTALL_PREFIX=${dir}" ${options}
     RESULT_VARIABLE failed OUTPUT_VARIABLE output ERROR_VARIABLE output)
