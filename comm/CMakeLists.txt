@@ -1,5 +1,6 @@
 add_subdirectory(core)
 add_subdirectory(schedule)
+add_subdirectory(window)
 
 portolan_add_library(comm
   communicator.cpp
@@ -8,4 +9,4 @@ portolan_add_library(comm
   transport/segment.cpp
   transport/topology.cpp
   transport/waiter.cpp
-  PUBLIC portolan::comm_core portolan::portable)
+  PUBLIC portolan::comm_core portolan::comm_window portolan::portable)
