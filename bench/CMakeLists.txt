@@ -1,6 +1,7 @@
 portolan_require(fmt 9)
 portolan_require(nlohmann_json 3.11)
 portolan_require(CLI11 2.1)
+portolan_require(simdjson "")  # it takes only the same minor version as compatible
 portolan_provide_kokkos_kernels()
 
 add_subdirectory(results)

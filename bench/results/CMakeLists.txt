@@ -2,10 +2,11 @@
 portolan_add_library(results
   files.cpp
   journal.cpp
-  json.cpp
+  json_read.cpp
+  json_write.cpp
   result.cpp
   statistics.cpp
   table.cpp
   units.cpp
   PUBLIC fmt::fmt
-  PRIVATE nlohmann_json::nlohmann_json)
+  PRIVATE nlohmann_json::nlohmann_json simdjson::simdjson)

@@ -18,3 +18,9 @@ set(PORTOLAN_PIN_CLI11
 set(PORTOLAN_PIN_GTest
     https://github.com/google/googletest/archive/refs/tags/v1.14.0.tar.gz
     8ad598c73ad796e0d8280b082cebd82a630d73e73cd3c70057938a6501bba5d7)
+set(PORTOLAN_PIN_simdjson
+    https://github.com/simdjson/simdjson/archive/refs/tags/v3.10.1.tar.gz
+    1e8f881cb2c0f626c56cd3665832f1e97b9d4ffc648ad9e1067c134862bba060)
+set(PORTOLAN_PIN_chartjs
+    https://cdn.jsdelivr.net/npm/chart.js@3.9.1/dist/chart.min.js
+    fbc45926e6b46845a0f905552a0e0b1331049bff1115ecf94dbe0904d895e710)
