@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <map>
 #include <memory>
 
 #include <CLI/CLI.hpp>
@@ -82,6 +83,19 @@ void add_run(Commands& commands, const std::string& typed) {
   command.add_flag("--quick", arguments.quick, "Few values on each axis and few samples");
   command.add_option("--seconds", arguments.seconds, "The most time to sample each point for")
       ->check(CLI::Range(1e-6, 86400.0));
+  const std::map<std::string, Start> starts{
+      {"auto", Start::automatic}, {"clock", Start::clock}, {"barrier", Start::barrier}};
+  command
+      .add_option_function<std::string>(
+          "--start",
+          [starts, &start = arguments.start](const std::string& name) { start = starts.at(name); },
+          "How ranks start a sample together; auto is the clock if each has a core")
+      ->check(CLI::IsMember(starts));
+  command
+      .add_option("--watchdog", arguments.hang_seconds,
+                  "End the run if ranks finish no sample for this many seconds")
+      ->check(CLI::Range(0.1, 86400.0))
+      ->capture_default_str();
   auto* output = command.add_option("-o,--output", arguments.output, "Write the results here")
                      ->type_name("FILE.json");
   command.add_flag("--resume", arguments.resume, "Measure only what that file lacks")

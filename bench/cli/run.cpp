@@ -24,6 +24,8 @@ ExitStatus run_command(const RunArguments& arguments) {
                          .depth = arguments.quick ? Depth::quick : Depth::full,
                          .effort = arguments.quick ? Effort::quick : Effort::thorough,
                          .seconds = arguments.seconds,
+                         .start = arguments.start,
+                         .hang_seconds = arguments.hang_seconds,
                          .output = arguments.output,
                          .resume = arguments.resume,
                          .on_benchmark = print});

@@ -8,6 +8,7 @@ if(PORTOLAN_SANITIZE)
 endif()
 configure_file(build_info.cpp.in build_info.cpp @ONLY)
 
+find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET GLOBAL hwloc>=2.1)
 
@@ -18,6 +19,7 @@ portolan_add_library(harness
   cores.cpp
   describe.cpp
   free_memory.cpp
+  global_clock.cpp
   hardware.cpp
   launcher.cpp
   placement.cpp
@@ -29,6 +31,7 @@ portolan_add_library(harness
   start_line.cpp
   state.cpp
   suggest.cpp
+  watchdog.cpp
   "${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp"
   PUBLIC portolan::results portolan::comm_core portolan::arch
-  PRIVATE PkgConfig::hwloc)
+  PRIVATE PkgConfig::hwloc Threads::Threads)

@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <cstdlib>
 #include <set>
 #include <thread>
 #include <tuple>
 
 #include <portolan/bench/harness/progress.hpp>
-#include <portolan/bench/results/journal.hpp>
+#include <portolan/bench/harness/watchdog.hpp>
 #include <portolan/bench/results/json.hpp>
 
 namespace portolan::bench {
@@ -45,8 +46,25 @@ std::optional<std::string> why_it_cannot_run(const Benchmark& benchmark, const S
   return std::nullopt;
 }
 
+/// Runs beside a thread that is stuck in MPI, so it may not call MPI, nor run any destructor.
+[[noreturn]] void end_hung_run(Result result, double seconds, int rank, Journal* journal) {
+  // The other ranks end only themselves, and only if the launcher has not done it by then.
+  if (rank != 0) std::this_thread::sleep_for(std::chrono::duration<double>{patience_seconds});
+  result.status = Status::failed;
+  result.reason = fmt::format("hung: no sample finished in {} s", seconds);
+  if (rank == 0)
+    fmt::print(stderr, "\nerror: {} {}\n", label(result.benchmark, result.params), result.reason);
+  try {
+    if (journal != nullptr) journal->add(result);
+  } catch (const InputError& error) {
+    fmt::print(stderr, "error: {}\n", error.what());
+  }
+  std::fflush(stdout);
+  std::_Exit(static_cast<int>(ExitStatus::failed));
+}
+
 Result measure_in_crew(const Session& session, const Crew& crew, const Point& point,
-                       const Budget& budget) {
+                       const Budget& budget, Journal* journal) {
   const Benchmark& benchmark = *point.benchmark;
   Result result{.benchmark = benchmark.name,
                 .params = point.params,
@@ -56,6 +74,12 @@ Result measure_in_crew(const Session& session, const Crew& crew, const Point& po
     result.status = Status::skipped;
     result.reason = std::move(*reason);
     return result;
+  }
+  // A kernel on one device cannot deadlock, and may take as long as the user asks.
+  std::optional<Watchdog> watchdog;
+  if (benchmark.scope == Scope::job) {
+    watchdog.emplace(budget.hang_seconds, std::bind_front(end_hung_run, result, budget.hang_seconds,
+                                                          comm::rank_of(crew.comm), journal));
   }
   // Made beforehand, so that ranks which threw can meet whatever the others are waiting in.
   const auto meeting = comm::OwnedComm::duplicate(crew.comm);
@@ -138,10 +162,11 @@ Budget budget_for(Effort effort, const Machine& machine) {
   return {.min_samples = 20, .batch_seconds = 2.5 * batch};
 }
 
-std::vector<Result> measure_point(Session& session, const Point& point, const Budget& budget) {
+std::vector<Result> measure_point(Session& session, const Point& point, const Budget& budget,
+                                  Journal* journal) {
   std::string mine;
   if (const auto crew = session.crew(point.benchmark->scope, point.max_ranks)) {
-    const Result result = measure_in_crew(session, *crew, point, budget);
+    const Result result = measure_in_crew(session, *crew, point, budget, journal);
     if (comm::rank_of(crew->comm) == 0) mine = to_json(result);
   }
   sleep_at_barrier(session.world(), HUGE_VAL);
@@ -159,6 +184,8 @@ ExitStatus run_selections(Session& session, const std::vector<Selection>& select
   drop_measured(points, start.results, comm::size_of(session.world()));
   Budget budget = budget_for(options.effort, start.machine);
   budget.seconds = options.seconds.value_or(budget.seconds);
+  budget.start = options.start;
+  budget.hang_seconds = options.hang_seconds;
 
   std::optional<Journal> journal;
   on_first_rank(session.world(), [&] { journal.emplace(start, options.output); });
@@ -168,7 +195,8 @@ ExitStatus run_selections(Session& session, const std::vector<Selection>& select
   for (std::size_t i = 0; i < points.size(); ++i) {
     const Benchmark& benchmark = *points[i].benchmark;
     progress.show(i, label(benchmark.name, points[i].params));
-    for (const Result& result : measure_point(session, points[i], budget)) {
+    for (const Result& result :
+         measure_point(session, points[i], budget, journal ? &*journal : nullptr)) {
       failed = failed || result.status == Status::failed;
       on_first_rank(session.world(), [&] { journal.value().add(result); });
       if (session.is_first() && options.on_benchmark) of_benchmark.push_back(result);

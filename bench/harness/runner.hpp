@@ -10,6 +10,7 @@
 #include <portolan/bench/harness/plan.hpp>
 #include <portolan/bench/harness/session.hpp>
 #include <portolan/bench/results/error.hpp>
+#include <portolan/bench/results/journal.hpp>
 
 namespace portolan::bench {
 
@@ -19,14 +20,18 @@ Budget budget_for(Effort effort, const Machine& machine);
 
 /// Collective. Measures one point while the ranks that sit it out sleep. Every rank gets the
 /// results: one for each device, or one for the job. An exception in the benchmark fails its
-/// result; if it leaves other ranks waiting, the job ends with a message.
-std::vector<Result> measure_point(Session& session, const Point& point, const Budget& budget);
+/// result; if it leaves other ranks waiting, the job ends with a message. So it does if a
+/// Scope::job benchmark hangs, once the first rank has added a failed result to its `journal`.
+std::vector<Result> measure_point(Session& session, const Point& point, const Budget& budget,
+                                  Journal* journal = nullptr);
 
 struct RunOptions {
   std::string command;  ///< as the user typed it, for the record
   Depth depth = Depth::full;
   Effort effort = Effort::thorough;
   std::optional<double> seconds;  ///< replaces the effort's time for each point
+  Start start = Start::automatic;
+  double hang_seconds = Budget{}.hang_seconds;
   std::optional<std::filesystem::path> output;
   bool resume = false;    ///< keep what `output` holds, and measure only the points it lacks
   bool completes = true;  ///< false if a later run will add to `output`

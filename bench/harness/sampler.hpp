@@ -1,6 +1,7 @@
 #pragma once
 // Warm-up, sampling and stopping. docs/timing.md gives the method and its reasons.
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <vector>
@@ -18,6 +19,8 @@ struct Budget {
   int max_samples = 1000;
   double warm_up_seconds = 0.01;  ///< at least one sample is discarded
   double batch_seconds = 0.0005;  ///< short work is repeated until a sample lasts this long
+  Start start = Start::automatic;
+  double hang_seconds = 60;  ///< ranks that work together and finish no sample this long have hung
 };
 
 /// The clock of one sample on one rank. A rank that never starts it counts as zero.
@@ -26,7 +29,7 @@ class Stopwatch {
   explicit Stopwatch(StartLine& line) : line_{&line} {}
 
   /// Collective: the common start. Call it once in each sample, before `start`.
-  void line_up() { line_->wait(); }
+  void line_up() { lateness_ = std::max(lateness_, line_->wait()); }
   void start() { started_ = now(); }
   /// Adds the time since `start`. It does not fence.
   void stop() { seconds_ += now() - started_; }
@@ -34,11 +37,13 @@ class Stopwatch {
   void add(double seconds) { seconds_ += seconds; }
 
   [[nodiscard]] double seconds() const { return seconds_; }
+  [[nodiscard]] double lateness() const { return lateness_; }
 
  private:
   StartLine* line_;
   double started_ = 0;
   double seconds_ = 0;
+  double lateness_ = 0;
 };
 
 using Round = std::function<void(Stopwatch&)>;
@@ -49,8 +54,13 @@ class Sampler {
  public:
   Sampler(MPI_Comm comm, StartLine& line) : comm_{comm}, line_{&line} {}
 
-  /// Warms up, then returns the slowest rank's seconds in each round.
-  std::vector<double> sample(const Budget& budget, const Round& round);
+  struct Samples {
+    std::vector<double> seconds;  ///< the slowest rank's, in each round that started on time
+    std::size_t late = 0;         ///< rounds that were dropped because a rank started late
+  };
+
+  /// Warms up, then samples. If ranks are hardly ever on time, the line gives up its clock.
+  Samples sample(const Budget& budget, const Round& round);
 
   /// The count for which `batch(watch, count)` lasts at least `budget.batch_seconds`.
   std::int64_t size_batch(const Budget& budget,
@@ -58,7 +68,8 @@ class Sampler {
 
  private:
   struct Burst {
-    std::vector<double> samples;
+    std::vector<double> seconds;
+    std::vector<double> lateness;
     double elapsed = 0;  ///< with the untimed parts
   };
 

@@ -32,12 +32,7 @@ std::optional<std::string> shortage(double needed, std::int64_t free, std::strin
 }  // namespace
 
 State::State(Result blank, const Machine& machine, const Crew& crew, const Budget& budget)
-    : blank_{std::move(blank)},
-      result_{blank_},
-      machine_{&machine},
-      crew_{crew},
-      budget_{budget},
-      line_{crew.comm} {}
+    : blank_{std::move(blank)}, result_{blank_}, machine_{&machine}, crew_{crew}, budget_{budget} {}
 
 const Value& State::param(std::string_view axis) const {
   const auto found = result_.params.find(axis);
@@ -72,6 +67,12 @@ void State::does(double operations, Operations kind) {
   operation_kind_ = kind;
 }
 
+StartLine State::start_line() const {
+  const bool by_clock =
+      budget_.start == Start::automatic ? !crew_.oversubscribed : budget_.start == Start::clock;
+  return {comm(), by_clock && ranks() > 1 ? &GlobalClock::of(comm()) : nullptr};
+}
+
 void State::measure_batches(const std::function<void(std::int64_t)>& batch) {
   const auto timed = [&](Stopwatch& watch, std::int64_t count) {
     watch.line_up();
@@ -81,15 +82,25 @@ void State::measure_batches(const std::function<void(std::int64_t)>& batch) {
     watch.stop();
   };
   arch::fence_default_space();
-  const std::int64_t count = Sampler{comm(), line_}.size_batch(budget_, timed);
+  StartLine line = start_line();
+  const std::int64_t count = Sampler{comm(), line}.size_batch(budget_, timed);
   measure_rounds([&](Stopwatch& watch) { timed(watch, count); }, count);
 }
 
 void State::measure_rounds(const Round& round, std::int64_t calls) {
-  result_.samples = Sampler{comm(), line_}.sample(budget_, round);
+  StartLine line = start_line();
+  auto [samples, late] = Sampler{comm(), line}.sample(budget_, round);
+  result_.samples = std::move(samples);
   for (double& sample : result_.samples) sample /= static_cast<double>(calls);
   result_.seconds = summarise(result_.samples);
   detail("calls_per_sample", calls);
+  if (ranks() == 1) return;
+  const GlobalClock* clock = line.clock();
+  detail("start", std::string{to_string(clock != nullptr ? Start::clock : Start::barrier)});
+  detail("late_samples", static_cast<std::int64_t>(late));
+  if (clock == nullptr) return;
+  detail("start_interval", line.interval());
+  detail("clock_error", clock->error());
 }
 
 double State::seconds() const {

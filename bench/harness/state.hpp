@@ -110,13 +110,13 @@ class State {
   [[nodiscard]] const Value& param(std::string_view axis) const;
   [[nodiscard]] std::optional<std::string> shared_failure();
   void derive_metrics();
+  [[nodiscard]] StartLine start_line() const;
 
   Result blank_;
   Result result_;
   const Machine* machine_;
   Crew crew_;
   Budget budget_;
-  StartLine line_;
   double bytes_ = 0;
   double operations_ = 0;
   Operations operation_kind_ = Operations::floating_point;
