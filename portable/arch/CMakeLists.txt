@@ -3,6 +3,7 @@ portolan_add_library(arch
   cpu_clock.cpp
   device.cpp
   host_threads.cpp
+  pages.cpp
   runtime.cpp
   sharing.cpp
   PRIVATE Kokkos::kokkos)
