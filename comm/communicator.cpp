@@ -51,4 +51,12 @@ transport::Segment Communicator::share(transport::Place place, std::size_t bytes
       place == transport::Place::device ? options.device_ipc_limit : options.shared_memory_limit};
 }
 
+transport::Segment Communicator::share_everywhere(transport::Place place, std::size_t bytes) const {
+  transport::Segment segment = share(place, bytes);
+  if (topology().nodes() == 1) return segment;
+  const auto refusal =
+      first_message(mpi(), segment ? std::nullopt : std::optional{segment.refusal()});
+  return refusal ? transport::Segment::refused(*refusal) : std::move(segment);
+}
+
 }  // namespace portolan::comm

@@ -52,6 +52,9 @@ class Communicator {
   /// Collective over the node. A segment within this communicator's limits, with `bytes` in the
   /// caller's part; it must not outlive the communicator.
   [[nodiscard]] transport::Segment share(transport::Place place, std::size_t bytes) const;
+  /// The same, but collective over all ranks: if one node is refused, all are.
+  [[nodiscard]] transport::Segment share_everywhere(transport::Place place,
+                                                    std::size_t bytes) const;
 
   /// This communicator's one object of type `T`, default-constructed on first use. It is destroyed
   /// with the last copy of the communicator, so it must not hold one.

@@ -29,6 +29,12 @@ class Segment {
   }
   ~Segment() { release(); }
 
+  static Segment refused(std::string reason) {
+    Segment none;
+    none.refusal_ = std::move(reason);
+    return none;
+  }
+
   explicit operator bool() const { return !parts_.empty(); }
   /// Why there is no segment, in the same words on every rank of the node.
   [[nodiscard]] const std::string& refusal() const { return refusal_; }

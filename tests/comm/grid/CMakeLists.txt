@@ -1,0 +1,1 @@
+portolan_add_test(grid decomposition_test.cpp MAIN plain LINK portolan::comm)
