@@ -23,7 +23,8 @@ class Array {
     constexpr std::size_t page = arch::huge_page_bytes;
     const std::size_t bytes = (size * sizeof(T) + page - 1) / page * page;
     storage_ = Storage{Kokkos::view_alloc(Kokkos::WithoutInitializing, label), bytes + page};
-    char* start = storage_.data() + (page - reinterpret_cast<std::uintptr_t>(storage_.data()) % page);
+    char* start =
+        storage_.data() + (page - reinterpret_cast<std::uintptr_t>(storage_.data()) % page);
     if (!arch::on_gpu) arch::request_pages(start, bytes, pages);
     data_ = reinterpret_cast<T*>(start);
   }

@@ -136,7 +136,8 @@ void BytesAndFlops<T>::run(const Space& space, const BytesAndFlopsShape& shape, 
     throw std::invalid_argument{"the arrays are smaller than the shape"};
   }
   with_kernel(shape, a.data(), b.data(), c.data(), [&](const auto& kernel) {
-    Kokkos::parallel_for("portolan::bytes_and_flops", policy(space, shape, shape.team_size), kernel);
+    Kokkos::parallel_for("portolan::bytes_and_flops", policy(space, shape, shape.team_size),
+                         kernel);
   });
 }
 

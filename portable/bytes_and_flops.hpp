@@ -1,5 +1,6 @@
 #pragma once
-// A kernel whose ratio of arithmetic to memory traffic is a parameter. docs/benchmarks.md defines it.
+// A kernel whose ratio of arithmetic to memory traffic is a parameter. docs/benchmarks.md defines
+// it.
 
 #include <cstddef>
 #include <cstdint>

@@ -55,8 +55,9 @@ class Order {
 
 void link_lines(const Space& space, const Order& order) {
   Kokkos::parallel_for(
-      "portolan::link_ring", Range{space, 0, order.lines()},
-      KOKKOS_LAMBDA(std::size_t position) { *order.at(position) = {order.at(position + 1), position}; });
+      "portolan::link_ring", Range{space, 0, order.lines()}, KOKKOS_LAMBDA(std::size_t position) {
+        *order.at(position) = {order.at(position + 1), position};
+      });
 }
 
 /// One thread writes to every page first, so that the pages lie near the core that will chase.
@@ -67,7 +68,8 @@ void claim_pages(const Array<char>& memory) {
   }
 }
 
-void launch_chase(const Space& space, const Order& order, const Chase& chase, ChaseOutcome* outcome) {
+void launch_chase(const Space& space, const Order& order, const Chase& chase,
+                  ChaseOutcome* outcome) {
   using Policy = Kokkos::TeamPolicy<Space>;
   constexpr int helpers = arch::on_gpu ? 512 : 1;  // they share the chasing thread's caches
   const std::uint64_t warm = std::min<std::uint64_t>(chase.warm_lines, order.lines());
@@ -87,7 +89,8 @@ void launch_chase(const Space& space, const Order& order, const Chase& chase, Ch
         const arch::Ticks start = arch::read_clock();
         for (std::size_t block = 0; block < blocks; ++block) {
           PORTOLAN_UNROLL_ON_GPU(32)
-          for (std::size_t step = 0; step < chase_block; ++step) link = arch::load_cached(&link->next);
+          for (std::size_t step = 0; step < chase_block; ++step)
+            link = arch::load_cached(&link->next);
         }
         *outcome = {arch::read_clock() - start, link->position};
       });

@@ -15,7 +15,9 @@ std::int64_t sum_from(const Space& space, std::int64_t first, std::size_t count)
   std::int64_t total = 0;
   Kokkos::parallel_reduce(
       "portolan::sum_from", Range{space, 0, count},
-      KOKKOS_LAMBDA(std::size_t i, std::int64_t & sum) { sum += first + static_cast<std::int64_t>(i); },
+      KOKKOS_LAMBDA(std::size_t i, std::int64_t& sum) {
+        sum += first + static_cast<std::int64_t>(i);
+      },
       total);
   return total;
 }

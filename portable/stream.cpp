@@ -148,43 +148,49 @@ double Total::value() const {
 template <class T>
 void Stream<T>::copy(const Space& space, const Operands& operands, const StreamOptions& options) {
   const auto in = inputs(operands);
-  assign("portolan::copy", space, operands, {&operands.a}, options,
-         KOKKOS_LAMBDA(std::size_t i) { return in.b(i); });
+  assign(
+      "portolan::copy", space, operands, {&operands.a}, options,
+      KOKKOS_LAMBDA(std::size_t i) { return in.b(i); });
 }
 
 template <class T>
 void Stream<T>::scale(const Space& space, const Operands& operands, const StreamOptions& options) {
   const auto in = inputs(operands);
-  assign("portolan::scale", space, operands, {&operands.a}, options,
-         KOKKOS_LAMBDA(std::size_t i) { return in.s * in.b(i); });
+  assign(
+      "portolan::scale", space, operands, {&operands.a}, options,
+      KOKKOS_LAMBDA(std::size_t i) { return in.s * in.b(i); });
 }
 
 template <class T>
 void Stream<T>::add(const Space& space, const Operands& operands, const StreamOptions& options) {
   const auto in = inputs(operands);
-  assign("portolan::add", space, operands, {&operands.a, &operands.c}, options,
-         KOKKOS_LAMBDA(std::size_t i) { return in.b(i) + in.c(i); });
+  assign(
+      "portolan::add", space, operands, {&operands.a, &operands.c}, options,
+      KOKKOS_LAMBDA(std::size_t i) { return in.b(i) + in.c(i); });
 }
 
 template <class T>
 void Stream<T>::triad(const Space& space, const Operands& operands, const StreamOptions& options) {
   const auto in = inputs(operands);
-  assign("portolan::triad", space, operands, {&operands.a, &operands.c}, options,
-         KOKKOS_LAMBDA(std::size_t i) { return in.b(i) + in.s * in.c(i); });
+  assign(
+      "portolan::triad", space, operands, {&operands.a, &operands.c}, options,
+      KOKKOS_LAMBDA(std::size_t i) { return in.b(i) + in.s * in.c(i); });
 }
 
 template <class T>
 void Stream<T>::dot(const Space& space, const Operands& operands, const StreamOptions& options) {
   const auto in = inputs(operands);
-  accumulate("portolan::dot", space, operands, {&operands.c}, options,
-             KOKKOS_LAMBDA(std::size_t i) { return in.b(i) * in.c(i); });
+  accumulate(
+      "portolan::dot", space, operands, {&operands.c}, options,
+      KOKKOS_LAMBDA(std::size_t i) { return in.b(i) * in.c(i); });
 }
 
 template <class T>
 void Stream<T>::read(const Space& space, const Operands& operands, const StreamOptions& options) {
   const auto in = inputs(operands);
-  accumulate("portolan::read", space, operands, {}, options,
-             KOKKOS_LAMBDA(std::size_t i) { return in.b(i); });
+  accumulate(
+      "portolan::read", space, operands, {}, options,
+      KOKKOS_LAMBDA(std::size_t i) { return in.b(i); });
 }
 
 template struct Stream<float>;

@@ -56,7 +56,11 @@ struct alignas(Lanes * sizeof(T)) Scalars {
 
 template <class T, int Lanes>
 struct HostVector {
+#ifdef __CUDA_ARCH__  // nvcc's device pass refuses vector types even in code that it never uses
+  using Type = Scalars<T, Lanes>;
+#else
   using Type [[gnu::vector_size(Lanes * sizeof(T))]] = T;
+#endif
 };
 
 template <class T>
