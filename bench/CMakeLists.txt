@@ -5,6 +5,12 @@ portolan_require(simdjson "")  # it takes only the same minor version as compati
 portolan_provide_kokkos_kernels()
 
 add_subdirectory(results)
+add_subdirectory(chart)
 add_subdirectory(harness)
 
+add_subdirectory(memory)
+add_subdirectory(compute)
+add_subdirectory(runtime)
+
+add_subdirectory(bytes_and_flops)
 add_subdirectory(cli)

@@ -1,10 +1,16 @@
 portolan_add_library(cli
   families.cpp
-  guard.cpp
   list.cpp
   result_table.cpp
   run.cpp
-  PUBLIC portolan::harness)
+  survey.cpp
+  PUBLIC portolan::harness
+  PRIVATE
+  portolan::chart
+  portolan::bench_memory
+  portolan::bench_compute
+  portolan::bench_runtime
+  )
 
 # CLI11 is slow to compile and its speed does not matter, so one file holds it, unoptimised.
 portolan_add_program(portolan main.cpp LINK portolan::cli CLI11::CLI11)

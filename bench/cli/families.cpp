@@ -1,10 +1,17 @@
 #include <portolan/bench/cli/families.hpp>
 
+#include <portolan/bench/compute/compute.hpp>
+#include <portolan/bench/memory/memory.hpp>
+#include <portolan/bench/runtime/runtime.hpp>
+
 namespace portolan::bench {
 
 const Registry& all_benchmarks() {
   static const Registry all = [] {
     Registry registry;
+    add_memory(registry);
+    add_compute(registry);
+    add_runtime(registry);
     return registry;
   }();
   return all;

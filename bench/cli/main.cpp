@@ -7,10 +7,11 @@
 
 #include <CLI/CLI.hpp>
 
-#include <portolan/bench/cli/guard.hpp>
 #include <portolan/bench/cli/list.hpp>
 #include <portolan/bench/cli/run.hpp>
+#include <portolan/bench/cli/survey.hpp>
 #include <portolan/bench/harness/build_info.hpp>
+#include <portolan/bench/harness/guard.hpp>
 #include <portolan/bench/harness/launcher.hpp>
 
 namespace portolan::bench {
@@ -59,6 +60,50 @@ std::string as_typed(int argc, char** argv) {
   return text;
 }
 
+void add_sampling_options(CLI::App& command, SamplingOptions& options) {
+  command.add_option("--seconds", options.seconds, "The most time to sample each point for")
+      ->check(CLI::Range(1e-6, 86400.0));
+  const std::map<std::string, Start> starts{
+      {"auto", Start::automatic}, {"clock", Start::clock}, {"barrier", Start::barrier}};
+  command
+      .add_option_function<std::string>(
+          "--start",
+          [starts, &start = options.start](const std::string& name) { start = starts.at(name); },
+          "How ranks start a sample together; auto is the clock if each has a core")
+      ->check(CLI::IsMember(starts));
+  command
+      .add_option("--watchdog", options.hang_seconds,
+                  "End the run if ranks finish no sample for this many seconds")
+      ->check(CLI::Range(0.1, 86400.0))
+      ->capture_default_str();
+}
+
+void add_survey(Commands& commands, const std::string& typed, std::vector<std::string> words) {
+  auto [command, arguments] =
+      commands.add("survey", "Chart this machine: a summary, results and a report",
+                   "  portolan survey\n"
+                   "  portolan survey -o chart --node-only\n"
+                   "  srun -N 8 portolan survey -o acceptance",
+                   survey_command);
+  arguments.command = typed;
+  arguments.words = std::move(words);
+  // A survey that starts its own ranks repeats the user's words and adds -o and the hidden two.
+  auto* output = command
+                     .add_option("-o,--output", arguments.output,
+                                 "The folder to write to (default: portolan-HOST-TIME)")
+                     ->type_name("DIR")
+                     ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+  command.add_flag("--node-only", arguments.node_only, "Leave out communication");
+  command.add_flag("--quick", arguments.quick, "Few sizes and samples: a test, not a chart");
+  add_sampling_options(command, arguments.sampling);
+  auto* resume = command.add_flag("--resume", arguments.resume, "Finish the survey in that folder")
+                     ->needs(output);
+  command.add_flag("--force", arguments.force, "Replace the survey in that folder")
+      ->excludes(resume);
+  command.add_option("--typed", arguments.command)->group("");
+  command.add_option("--stage", arguments.stage)->group("");
+}
+
 void add_list(Commands& commands) {
   auto [command, arguments] = commands.add("list", "List the benchmarks and their axes",
                                            "  portolan list\n"
@@ -81,21 +126,7 @@ void add_run(Commands& commands, const std::string& typed) {
       ->type_name("AXIS=V1,V2")
       ->allow_extra_args(false);
   command.add_flag("--quick", arguments.quick, "Few values on each axis and few samples");
-  command.add_option("--seconds", arguments.seconds, "The most time to sample each point for")
-      ->check(CLI::Range(1e-6, 86400.0));
-  const std::map<std::string, Start> starts{
-      {"auto", Start::automatic}, {"clock", Start::clock}, {"barrier", Start::barrier}};
-  command
-      .add_option_function<std::string>(
-          "--start",
-          [starts, &start = arguments.start](const std::string& name) { start = starts.at(name); },
-          "How ranks start a sample together; auto is the clock if each has a core")
-      ->check(CLI::IsMember(starts));
-  command
-      .add_option("--watchdog", arguments.hang_seconds,
-                  "End the run if ranks finish no sample for this many seconds")
-      ->check(CLI::Range(0.1, 86400.0))
-      ->capture_default_str();
+  add_sampling_options(command, arguments.sampling);
   auto* output = command.add_option("-o,--output", arguments.output, "Write the results here")
                      ->type_name("FILE.json");
   command.add_flag("--resume", arguments.resume, "Measure only what that file lacks")
@@ -111,6 +142,7 @@ ExitStatus run_program(int argc, char** argv) {
   app.footer("Start with 'portolan survey'. 'portolan COMMAND --help' gives examples.");
   Commands commands{app};
   const std::string typed = as_typed(argc, argv);
+  add_survey(commands, typed, {argv + 1, argv + argc});
   add_list(commands);
   add_run(commands, typed);
   try {

@@ -5,7 +5,6 @@
 
 #include <portolan/bench/cli/families.hpp>
 #include <portolan/bench/cli/result_table.hpp>
-#include <portolan/bench/harness/runner.hpp>
 
 namespace portolan::bench {
 
@@ -23,9 +22,7 @@ ExitStatus run_command(const RunArguments& arguments) {
                         {.command = arguments.command,
                          .depth = arguments.quick ? Depth::quick : Depth::full,
                          .effort = arguments.quick ? Effort::quick : Effort::thorough,
-                         .seconds = arguments.seconds,
-                         .start = arguments.start,
-                         .hang_seconds = arguments.hang_seconds,
+                         .sampling = arguments.sampling,
                          .output = arguments.output,
                          .resume = arguments.resume,
                          .on_benchmark = print});

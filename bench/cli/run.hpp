@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include <portolan/bench/harness/sampler.hpp>
+#include <portolan/bench/harness/runner.hpp>
 #include <portolan/bench/results/error.hpp>
 
 namespace portolan::bench {
@@ -14,9 +14,7 @@ struct RunArguments {
   std::vector<std::string> patterns;
   std::vector<std::string> axes;
   bool quick = false;
-  std::optional<double> seconds;
-  Start start = Start::automatic;
-  double hang_seconds = Budget{}.hang_seconds;
+  SamplingOptions sampling;
   std::optional<std::string> output;
   bool resume = false;
 };

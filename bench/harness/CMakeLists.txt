@@ -20,6 +20,7 @@ portolan_add_library(harness
   describe.cpp
   free_memory.cpp
   global_clock.cpp
+  guard.cpp
   hardware.cpp
   launcher.cpp
   placement.cpp
@@ -28,6 +29,7 @@ portolan_add_library(harness
   runner.cpp
   sampler.cpp
   session.cpp
+  sizing.cpp
   start_line.cpp
   state.cpp
   suggest.cpp

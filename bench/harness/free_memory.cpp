@@ -6,7 +6,11 @@
 #include <optional>
 #include <string>
 
+#include <fmt/core.h>
+
 #include <portolan/bench/results/units.hpp>
+#include <portolan/portable/arch/device.hpp>
+#include <portolan/portable/arch/runtime.hpp>
 
 namespace portolan::bench {
 namespace {
@@ -48,6 +52,12 @@ std::int64_t room_in(const fs::path& root, const Accounts& accounts, fs::path gr
   }
 }
 
+std::optional<std::string> shortage(double needed, std::int64_t free, std::string_view kind) {
+  if (needed <= static_cast<double>(free)) return std::nullopt;
+  return fmt::format("needs {} of {} memory, and {} is free", readable_bytes(needed), kind,
+                     readable_bytes(static_cast<double>(free)));
+}
+
 }  // namespace
 
 std::int64_t free_host_bytes(const fs::path& root) {
@@ -60,6 +70,13 @@ std::int64_t free_host_bytes(const fs::path& root) {
     least = std::min(least, room_in(root, accounts, fs::path{fields[2]}.relative_path()));
   }
   return least;
+}
+
+std::optional<std::string> why_it_does_not_fit(Footprint footprint, int node_ranks, int gpu_ranks) {
+  namespace arch = portable::arch;
+  if (!arch::needs_gpu()) footprint = {.host = footprint.host + footprint.device};
+  if (auto reason = shortage(footprint.host * node_ranks, free_host_bytes(), "host")) return reason;
+  return shortage(footprint.device * gpu_ranks, arch::free_gpu_bytes(), "GPU");
 }
 
 }  // namespace portolan::bench

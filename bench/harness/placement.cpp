@@ -6,7 +6,6 @@
 #include <portolan/portable/arch/host_threads.hpp>
 
 namespace portolan::bench {
-namespace {
 
 namespace arch = portable::arch;
 
@@ -21,17 +20,19 @@ std::optional<std::size_t> asked_threads() {
   return count;
 }
 
-}  // namespace
+void require_device() {
+  if (const auto reason = arch::why_no_gpu()) {
+    throw InputError{
+        "this is the CUDA build, and there is no usable GPU here ({}); the openmp "
+        "preset charts CPUs",
+        *reason};
+  }
+}
 
 Placement::Placement(const Hardware& hardware, const std::vector<CpuSet>& masks, std::size_t me)
     : share_{share_cores(hardware.cores(), masks, me)} {
   if (arch::needs_gpu()) {
-    if (const auto reason = arch::why_no_gpu()) {
-      throw InputError{
-          "this is the CUDA build, and there is no usable GPU here ({}); the openmp "
-          "preset charts CPUs",
-          *reason};
-    }
+    require_device();
     gpu_ = static_cast<int>(me) % arch::gpu_count();
     share_.threads = {cpus()};  // the driver's helper threads inherit this mask and need room
   } else if (!arch::has_host_threads()) {

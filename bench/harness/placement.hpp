@@ -8,12 +8,18 @@
 
 namespace portolan::bench {
 
+/// OMP_NUM_THREADS, if it is set. Throws InputError if it is no count of threads.
+std::optional<std::size_t> asked_threads();
+
+/// Throws InputError if the build needs a GPU and there is none.
+void require_device();
+
 /// Keeps Kokkos running on this rank's share of the node: its own cores, with a pinned thread on
 /// each unless OMP_NUM_THREADS gives another count, and its own GPU while they go round.
 class Placement {
  public:
   /// `masks` are the CPUs that each rank on this node may use, and `me` is this rank among them.
-  /// Throws InputError if the build needs a GPU and there is none.
+  /// Throws as the two functions above do.
   Placement(const Hardware& hardware, const std::vector<CpuSet>& masks, std::size_t me);
 
   [[nodiscard]] CpuSet cpus() const { return join(share_.threads); }

@@ -183,9 +183,9 @@ ExitStatus run_selections(Session& session, const std::vector<Selection>& select
   std::vector<Point> points = expand(selections, start.machine, options.depth);
   drop_measured(points, start.results, comm::size_of(session.world()));
   Budget budget = budget_for(options.effort, start.machine);
-  budget.seconds = options.seconds.value_or(budget.seconds);
-  budget.start = options.start;
-  budget.hang_seconds = options.hang_seconds;
+  budget.seconds = options.sampling.seconds.value_or(budget.seconds);
+  budget.start = options.sampling.start;
+  budget.hang_seconds = options.sampling.hang_seconds;
 
   std::optional<Journal> journal;
   on_first_rank(session.world(), [&] { journal.emplace(start, options.output); });

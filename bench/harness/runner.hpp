@@ -25,13 +25,18 @@ Budget budget_for(Effort effort, const Machine& machine);
 std::vector<Result> measure_point(Session& session, const Point& point, const Budget& budget,
                                   Journal* journal = nullptr);
 
+/// What the user may change of an effort's budget.
+struct SamplingOptions {
+  std::optional<double> seconds;
+  Start start = Start::automatic;
+  double hang_seconds = Budget{}.hang_seconds;
+};
+
 struct RunOptions {
   std::string command;  ///< as the user typed it, for the record
   Depth depth = Depth::full;
   Effort effort = Effort::thorough;
-  std::optional<double> seconds;  ///< replaces the effort's time for each point
-  Start start = Start::automatic;
-  double hang_seconds = Budget{}.hang_seconds;
+  SamplingOptions sampling;
   std::optional<std::filesystem::path> output;
   bool resume = false;    ///< keep what `output` holds, and measure only the points it lacks
   bool completes = true;  ///< false if a later run will add to `output`

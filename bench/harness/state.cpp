@@ -6,11 +6,8 @@
 
 #include <fmt/core.h>
 
-#include <portolan/bench/harness/free_memory.hpp>
 #include <portolan/bench/results/statistics.hpp>
-#include <portolan/bench/results/units.hpp>
 #include <portolan/comm/core/mpi.hpp>
-#include <portolan/portable/arch/device.hpp>
 #include <portolan/portable/arch/runtime.hpp>
 
 namespace portolan::bench {
@@ -22,12 +19,6 @@ namespace arch = portable::arch;
 struct Skip {
   std::string reason;
 };
-
-std::optional<std::string> shortage(double needed, std::int64_t free, std::string_view kind) {
-  if (needed <= static_cast<double>(free)) return std::nullopt;
-  return fmt::format("needs {} of {} memory, and {} is free", readable_bytes(needed), kind,
-                     readable_bytes(static_cast<double>(free)));
-}
 
 }  // namespace
 
@@ -56,10 +47,7 @@ void State::skip_if(bool condition, std::string_view reason) const {
 }
 
 void State::needs(Footprint footprint) const {
-  if (!machine_->gpu) footprint = {.host = footprint.host + footprint.device};
-  auto reason = shortage(footprint.host * crew_.node_ranks, free_host_bytes(), "host");
-  if (!reason) reason = shortage(footprint.device * crew_.gpu_ranks, arch::free_gpu_bytes(), "GPU");
-  skip_if_any(reason);
+  skip_if_any(why_it_does_not_fit(footprint, crew_.node_ranks, crew_.gpu_ranks));
 }
 
 void State::does(double operations, Operations kind) {

@@ -9,6 +9,7 @@
 
 #include <mpi.h>
 
+#include <portolan/bench/harness/free_memory.hpp>
 #include <portolan/bench/harness/sampler.hpp>
 #include <portolan/bench/results/result.hpp>
 
@@ -25,12 +26,6 @@ struct Crew {
 };
 
 enum class Operations { floating_point, integer };
-
-/// Bytes that one rank is about to allocate. They are doubles so that no product overflows.
-struct Footprint {
-  double device = 0;  ///< where kernels run: the GPU, or else the host
-  double host = 0;
-};
 
 /// What a benchmark function gets: its parameters, the clock, and a place for its verdict.
 ///

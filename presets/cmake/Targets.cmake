@@ -13,6 +13,9 @@ function(portolan_compile_options target)
   target_compile_options(${target} PRIVATE
     ${PORTOLAN_CPU_FLAGS} -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
     -Wno-missing-field-initializers $<$<BOOL:${PORTOLAN_WERROR}>:-Werror>)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
+    target_compile_options(${target} PRIVATE -Wno-restrict) # it misfires inside std::string
+  endif()
   if(PORTOLAN_SANITIZE)
     target_compile_options(${target} PRIVATE -fsanitize=${PORTOLAN_SANITIZE}
                            -fno-sanitize-recover=all -fno-omit-frame-pointer)

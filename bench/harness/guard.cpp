@@ -1,4 +1,4 @@
-#include <portolan/bench/cli/guard.hpp>
+#include <portolan/bench/harness/guard.hpp>
 
 #include <mpi.h>
 

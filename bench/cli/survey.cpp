@@ -1,0 +1,121 @@
+#include <portolan/bench/cli/survey.hpp>
+
+#include <algorithm>
+#include <cstdlib>
+#include <ctime>
+#include <filesystem>
+
+#include <fmt/chrono.h>
+
+#include <portolan/bench/chart/summary.hpp>
+#include <portolan/bench/cli/families.hpp>
+#include <portolan/bench/harness/describe.hpp>
+#include <portolan/bench/harness/launcher.hpp>
+#include <portolan/bench/results/json.hpp>
+#include <portolan/portable/arch/runtime.hpp>
+
+namespace portolan::bench {
+namespace {
+
+namespace fs = std::filesystem;
+using Stage = SurveyArguments::Stage;
+
+constexpr const char* results_name = "results.json";
+
+/// Chooses and makes the folder, unless that would cost an earlier survey its results.
+fs::path prepare_folder(const SurveyArguments& arguments) {
+  fs::path folder = arguments.output.value_or(
+      fmt::format("portolan-{}-{:%Y%m%d-%H%M%S}", host_name(), fmt::localtime(std::time(nullptr))));
+  std::error_code error;
+  if (fs::exists(folder / results_name, error) && !arguments.resume && !arguments.force) {
+    throw InputError{
+        "{} holds an earlier survey; choose another folder, or give --resume to finish "
+        "it or --force to replace it",
+        folder.string()};
+  }
+  fs::create_directories(folder, error);
+  if (error) throw InputError{"cannot make the folder {}: {}", folder.string(), error.message()};
+  return folder;
+}
+
+ExitStatus measure(Session& session, const SurveyArguments& arguments, const fs::path& folder) {
+  const bool node = arguments.stage != Stage::communication;
+  const bool communication = arguments.stage != Stage::node && !arguments.node_only;
+  auto selections = select_survey(all_benchmarks());
+  std::erase_if(selections, [&](const Selection& selection) {
+    return !(selection.benchmark->scope == Scope::job ? communication : node);
+  });
+  return run_selections(session, selections,
+                        {.command = arguments.command,
+                         .depth = arguments.quick ? Depth::quick : Depth::full,
+                         .effort = arguments.quick ? Effort::quick : Effort::survey,
+                         .sampling = arguments.sampling,
+                         .output = folder / results_name,
+                         .resume = arguments.resume || !node,
+                         .completes = communication || arguments.node_only});
+}
+
+void present(const fs::path& folder, double began) {
+  const ResultFile file = load_result_file(folder / results_name);
+  fmt::print("{}\n{}\n", summary_text(file), verdict_text(file));
+  fmt::print("Wrote {} in {:.0f} s\n", (folder / results_name).string(), now() - began);
+}
+
+ExitStatus survey_on_given_ranks(const SurveyArguments& arguments) {
+  const double began = now();
+  Session session;
+  fs::path folder;  // only the first rank touches files
+  on_first_rank(session.world(), [&] { folder = prepare_folder(arguments); });
+  const ExitStatus status = measure(session, arguments, folder);
+  on_first_rank(session.world(), [&] { present(folder, began); });
+  return status;
+}
+
+/// A rank for each GPU, or for each core that the user allows.
+int communicating_ranks(int gpus) {
+  constexpr int most = 64;
+  const Hardware hardware;
+  const int cores = hardware.describe(hardware.own_cpus()).cores;
+  const int allowed = std::min(cores, static_cast<int>(asked_threads().value_or(cores)));
+  return std::clamp(gpus > 0 ? gpus : allowed, 2, most);
+}
+
+ExitStatus survey_on_own_ranks(const SurveyArguments& arguments) {
+  const double began = now();
+  require_device();
+  const int gpus = portable::arch::gpu_count();
+  const int ranks = communicating_ranks(gpus);
+  const fs::path folder = prepare_folder(arguments);
+  const auto run_stage = [&](Stage stage, int stage_ranks) {
+    std::vector<std::string> words = arguments.words;
+    words.insert(words.end(), {"--output", folder.string(), "--typed", arguments.command, "--stage",
+                               std::to_string(static_cast<int>(stage))});
+    return run_again(stage_ranks, words);
+  };
+  ExitStatus status = run_stage(Stage::node, gpus > 1 ? gpus : 0);
+  if (status == ExitStatus::bad_input) return status;
+  if (!arguments.node_only) {
+    fmt::print(stderr, "Measuring communication among {} ranks\n", ranks);
+    setenv("OMP_NUM_THREADS", "1", 1);
+    try {
+      status = std::max(status, run_stage(Stage::communication, ranks));
+    } catch (const std::runtime_error& error) {  // the node's chart is still worth showing
+      fmt::print(stderr, "error: {}\n", error.what());
+      status = ExitStatus::failed;
+    }
+  }
+  present(folder, began);
+  return status;
+}
+
+}  // namespace
+
+ExitStatus survey_command(const SurveyArguments& arguments) {
+  if (arguments.stage == Stage::all) {
+    return under_launcher() ? survey_on_given_ranks(arguments) : survey_on_own_ranks(arguments);
+  }
+  Session session;
+  return measure(session, arguments, arguments.output.value_or(""));
+}
+
+}  // namespace portolan::bench

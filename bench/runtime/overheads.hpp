@@ -1,0 +1,23 @@
+#pragma once
+// What Kokkos itself costs. Each function takes the kernel from portable/counters.hpp.
+
+#include <functional>
+
+#include <portolan/bench/harness/state.hpp>
+#include <portolan/portable/counters.hpp>
+
+namespace portolan::bench {
+
+using IncrementKernel = std::function<decltype(portable::increment)>;
+using SumKernel = std::function<decltype(portable::sum_from)>;
+template <class T>
+using AtomicKernel = std::function<decltype(portable::add_atomically<T>)>;
+
+enum class Fence { at_the_end, after_each };
+
+void measure_launch(State& state, const IncrementKernel& kernel, Fence fence);
+void measure_reduction(State& state, const SumKernel& kernel);
+template <class T>
+void measure_atomics(State& state, const AtomicKernel<T>& kernel);
+
+}  // namespace portolan::bench
