@@ -130,7 +130,8 @@ ExitStatus run(Arguments arguments) {
   return ExitStatus::good;
 }
 
-ExitStatus run_program(std::span<char*> words) {
+ExitStatus run_program(int argc, char** argv) {
+  const std::span words{argv, argv + argc};
   const std::string_view first = words.size() > 1 ? words[1] : "--help";
   if (first == "--help" || first == "-h") {
     std::fputs(usage, stdout);
@@ -141,7 +142,7 @@ ExitStatus run_program(std::span<char*> words) {
     return with_any_type(arguments.type, [&](auto zero) { return run<decltype(zero)>(arguments); });
   };
   if (under_launcher()) {  // each rank prints a line for its own cores or GPU
-    undo_default_binding(words.data());
+    undo_default_binding(argv);
     const Session session;
     return work();
   }
@@ -157,6 +158,5 @@ ExitStatus run_program(std::span<char*> words) {
 }  // namespace portolan::bench
 
 int main(int argc, char** argv) {
-  return portolan::bench::guarded(
-      [=] { return portolan::bench::run_program({argv, static_cast<std::size_t>(argc)}); });
+  return portolan::bench::guarded(portolan::bench::run_program, argc, argv);
 }

@@ -160,5 +160,5 @@ ExitStatus run_program(int argc, char** argv) {
 }  // namespace portolan::bench
 
 int main(int argc, char** argv) {
-  return portolan::bench::guarded([=] { return portolan::bench::run_program(argc, argv); });
+  return portolan::bench::guarded(portolan::bench::run_program, argc, argv);
 }

@@ -17,11 +17,11 @@ bool mpi_is_running() {
 
 }  // namespace
 
-int guarded(const std::function<ExitStatus()>& body) {
+int guarded(ExitStatus (*body)(int argc, char** argv), int argc, char** argv) {
   const bool first = is_first_process();
   const bool launched = under_launcher();
   try {
-    return static_cast<int>(body());
+    return static_cast<int>(body(argc, argv));
   } catch (const InputError& error) {
     if (first) fmt::print(stderr, "error: {}\n", error.what());
     if (mpi_is_running()) MPI_Finalize();

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include <portolan/bench/results/error.hpp>
 
 namespace portolan::bench {
@@ -9,6 +7,6 @@ namespace portolan::bench {
 /// Runs a program's body, and turns an exception into one message on stderr and an exit status.
 /// All ranks throw an InputError alike, so the first prints it. Any other exception may be one
 /// rank's alone, so that rank prints it and ends the job.
-int guarded(const std::function<ExitStatus()>& body);
+int guarded(ExitStatus (*body)(int argc, char** argv), int argc, char** argv);
 
 }  // namespace portolan::bench

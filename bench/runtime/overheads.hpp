@@ -8,10 +8,12 @@
 
 namespace portolan::bench {
 
-using IncrementKernel = std::function<decltype(portable::increment)>;
-using SumKernel = std::function<decltype(portable::sum_from)>;
+using IncrementKernel =
+    std::function<void(const portable::Space&, const portable::Array<std::int64_t>&)>;
+using SumKernel = std::function<std::int64_t(const portable::Space&, std::int64_t, std::size_t)>;
 template <class T>
-using AtomicKernel = std::function<decltype(portable::add_atomically<T>)>;
+using AtomicKernel =
+    std::function<void(const portable::Space&, const portable::Array<T>&, std::size_t)>;
 
 enum class Fence { at_the_end, after_each };
 
