@@ -14,3 +14,8 @@ add_subdirectory(runtime)
 
 add_subdirectory(bytes_and_flops)
 add_subdirectory(cli)
+
+if(PORTOLAN_BACKEND STREQUAL "CUDA")
+  # {fmt} 9 takes nvcc for a compiler without constexpr, and then fails its own format checks.
+  target_compile_definitions(portolan_portable INTERFACE $<BUILD_INTERFACE:FMT_USE_CONSTEXPR=1>)
+endif()
