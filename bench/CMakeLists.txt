@@ -6,6 +6,7 @@ portolan_provide_kokkos_kernels()
 
 add_subdirectory(results)
 add_subdirectory(chart)
+add_subdirectory(report)
 add_subdirectory(harness)
 
 add_subdirectory(memory)

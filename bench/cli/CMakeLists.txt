@@ -4,7 +4,7 @@ portolan_add_library(cli
   result_table.cpp
   run.cpp
   survey.cpp
-  PUBLIC portolan::harness
+  PUBLIC portolan::harness portolan::report
   PRIVATE
   portolan::chart
   portolan::bench_memory

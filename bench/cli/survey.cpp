@@ -11,6 +11,8 @@
 #include <portolan/bench/cli/families.hpp>
 #include <portolan/bench/harness/describe.hpp>
 #include <portolan/bench/harness/launcher.hpp>
+#include <portolan/bench/report/commands.hpp>
+#include <portolan/bench/report/findings.hpp>
 #include <portolan/bench/results/json.hpp>
 #include <portolan/portable/arch/runtime.hpp>
 
@@ -57,8 +59,13 @@ ExitStatus measure(Session& session, const SurveyArguments& arguments, const fs:
 
 void present(const fs::path& folder, double began) {
   const ResultFile file = load_result_file(folder / results_name);
-  fmt::print("{}\n{}\n", summary_text(file), verdict_text(file));
-  fmt::print("Wrote {} in {:.0f} s\n", (folder / results_name).string(), now() - began);
+  const std::string communication = report::findings_text(report::communication_findings(file));
+  fmt::print("{}\n{}{}{}\n", summary_text(file), communication, communication.empty() ? "" : "\n",
+             verdict_text(file));
+  const fs::path page = folder / "report.html";
+  write_report(file, page);
+  fmt::print("Wrote {} and {} in {:.0f} s\n", (folder / results_name).string(), page.string(),
+             now() - began);
 }
 
 ExitStatus survey_on_given_ranks(const SurveyArguments& arguments) {

@@ -1,0 +1,61 @@
+#include <portolan/bench/report/listings.hpp>
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include <portolan/bench/report/gain.hpp>
+#include <portolan/bench/report/reading.hpp>
+#include <portolan/bench/report/words.hpp>
+#include <portolan/bench/results/units.hpp>
+
+namespace portolan::bench::report {
+namespace {
+
+std::string remark(const Result& result) {
+  if (result.status != Status::passed) {
+    return fmt::format("{}: {}", to_string(result.status), result.reason);
+  }
+  std::string text = is_noisy(result) ? "passed, noisy" : "passed";
+  const std::string about = field<std::string>(result.details, "span").value_or(choice_of(result));
+  return about.empty() ? text : text + ": " + about;
+}
+
+Row row_of(const Result& result, std::string place) {
+  const auto figure = headline(result);
+  const auto& time = result.seconds;
+  return {{result.benchmark, spelled(result.params), std::move(place),
+           time ? readable_seconds(time->median) : "", time ? percent(time->uncertainty()) : "",
+           figure && figure->metric != time_metric ? figure->text() : "", remark(result)},
+          result.status == Status::failed};
+}
+
+}  // namespace
+
+Listing result_listing(Sources sources, std::string title, const Filter& takes) {
+  using enum Column::Kind;
+  Listing listing{.title = std::move(title),
+                  .caption =
+                      "Search for a name, a setting such as bytes=8, or failed, skipped or "
+                      "noisy.",
+                  .searchable = true,
+                  .columns = {{"Benchmark", name},
+                              {"Settings"},
+                              {"Where"},
+                              {"Time", number},
+                              {"±", number},
+                              {"Figure", number},
+                              {"Check"}}};
+  for (const Source& source : sources) {
+    const std::string file = sources.size() > 1 ? source.name + ", " : "";
+    for (const Result& result : source.file.results) {
+      if (!takes(result)) continue;
+      listing.rows.push_back(row_of(
+          result, file + (result.node.empty() ? counted(result.ranks, "rank") : result.node)));
+    }
+  }
+  std::ranges::stable_partition(listing.rows, &Row::flagged);
+  return listing;
+}
+
+}  // namespace portolan::bench::report

@@ -1,0 +1,57 @@
+#include <portolan/bench/report/sections.hpp>
+
+#include <algorithm>
+#include <iterator>
+
+#include <fmt/core.h>
+
+#include <portolan/bench/report/words.hpp>
+
+namespace portolan::bench::report {
+namespace {
+
+/// Warnings first.
+std::vector<Finding> all_findings(const ResultFile& file) {
+  std::vector<Finding> findings = node_findings(file);
+  std::ranges::move(communication_findings(file), std::back_inserter(findings));
+  findings.push_back(checks_finding(file));
+  std::ranges::stable_partition(findings,
+                                [](const Finding& f) { return f.tone == Finding::Tone::warning; });
+  return findings;
+}
+
+std::string subtitle(const Machine& machine) {
+  std::string text = machine.host;
+  const auto add = [&](std::string_view prefix, const std::string& part) {
+    if (!part.empty()) text += fmt::format("{}{}{}", text.empty() ? "" : "  ·  ", prefix, part);
+  };
+  add("", machine.date.substr(0, machine.date.find('T')));
+  for (const auto& [key, prefix] :
+       {std::pair{"kokkos", "Kokkos "}, {"mpi", ""}, {"compiler", ""}}) {
+    if (machine.software.contains(key)) add(prefix, machine.software.at(key));
+  }
+  return text;
+}
+
+}  // namespace
+
+Page make_page(Sources sources) {
+  Page page{.title = sources.front().name, .subtitle = subtitle(sources.front().file.machine)};
+  std::vector<std::string> names;
+  for (const Source& source : sources) {
+    names.push_back(source.name);
+    page.summaries.push_back({sources.size() > 1 ? source.name : "", all_findings(source.file)});
+  }
+  if (sources.size() > 1) {
+    page.title = fmt::format("{} runs side by side", sources.size());
+    page.subtitle = listed(names, 4);
+  }
+  for (const auto section :
+       {roofline_section, memory_section, portability_section, halo_section, collectives_section,
+        one_sided_section, links_section, results_section, machine_section}) {
+    page.sections.push_back(section(sources));
+  }
+  return page;
+}
+
+}  // namespace portolan::bench::report
