@@ -17,6 +17,7 @@ portolan_add_library(harness
   axis.cpp
   benchmark.cpp
   cores.cpp
+  crash_note.cpp
   describe.cpp
   free_memory.cpp
   global_clock.cpp

@@ -55,6 +55,7 @@ std::vector<Value> parse_item(const Axis& axis, std::string_view text) {
     case Axis::Kind::extents:
       return {parse_bounded_extents(axis, text)};
     case Axis::Kind::text:
+      if (axis.check) axis.check(text);
       break;
   }
   return {std::string{text}};

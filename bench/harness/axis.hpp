@@ -32,6 +32,8 @@ struct Axis {
   std::int64_t max = std::int64_t{1} << 50;
   /// If set, gives the default values from the machine, and `values` describes them in words.
   std::function<std::string(const Machine&)> sized;
+  /// If set, throws InputError for a `text` value that the benchmark could not use.
+  std::function<void(std::string_view)> check;
 
   /// Reads a comma-separated list. Throws InputError, naming the axis and the value at fault.
   [[nodiscard]] std::vector<Value> parse(std::string_view list) const;

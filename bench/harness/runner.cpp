@@ -8,6 +8,7 @@
 #include <thread>
 #include <tuple>
 
+#include <portolan/bench/harness/crash_note.hpp>
 #include <portolan/bench/harness/progress.hpp>
 #include <portolan/bench/harness/watchdog.hpp>
 #include <portolan/bench/results/json.hpp>
@@ -75,6 +76,9 @@ Result measure_in_crew(const Session& session, const Crew& crew, const Point& po
     result.reason = std::move(*reason);
     return result;
   }
+  const CrashNote note{fmt::format("\nerror: {} crashed on rank {}\n",
+                                   label(benchmark.name, point.params),
+                                   comm::rank_of(session.world()))};
   // A kernel on one device cannot deadlock, and may take as long as the user asks.
   std::optional<Watchdog> watchdog;
   if (benchmark.scope == Scope::job) {

@@ -12,7 +12,6 @@ namespace {
 
 constexpr std::size_t fewest_samples = 3;
 constexpr std::size_t most_warm_up_rounds = 200;
-constexpr std::int64_t largest_batch = std::int64_t{1} << 30;
 /// With this many late rounds and too few others, the ranks do not have cores to themselves.
 constexpr std::size_t hopeless_late_rounds = 24;
 
@@ -90,10 +89,11 @@ Sampler::Samples Sampler::sample(const Budget& budget, const Round& round) {
 }
 
 std::int64_t Sampler::size_batch(const Budget& budget,
-                                 const std::function<void(Stopwatch&, std::int64_t)>& batch) {
+                                 const std::function<void(Stopwatch&, std::int64_t)>& batch,
+                                 std::int64_t most) {
   std::int64_t count = 1;
   const Round round = [&](Stopwatch& watch) { batch(watch, count); };
-  while (count < largest_batch) {
+  while (count < most) {
     double seconds = run_burst(1, round).seconds.front();
     // A first call or an interruption can be long by accident, so a long time has to repeat.
     if (seconds >= budget.batch_seconds) {
@@ -101,8 +101,8 @@ std::int64_t Sampler::size_batch(const Budget& budget,
     }
     if (seconds >= budget.batch_seconds) break;
     const double growth = std::min(1.2 * budget.batch_seconds / std::max(seconds, 1e-9), 100.0);
-    count = std::min(largest_batch,
-                     static_cast<std::int64_t>(std::ceil(static_cast<double>(count) * growth)));
+    count =
+        std::min(most, static_cast<std::int64_t>(std::ceil(static_cast<double>(count) * growth)));
   }
   return count;
 }

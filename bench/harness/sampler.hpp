@@ -62,9 +62,11 @@ class Sampler {
   /// Warms up, then samples. If ranks are hardly ever on time, the line gives up its clock.
   Samples sample(const Budget& budget, const Round& round);
 
-  /// The count for which `batch(watch, count)` lasts at least `budget.batch_seconds`.
+  /// The count, up to `most`, for which `batch(watch, count)` lasts at least
+  /// `budget.batch_seconds`.
   std::int64_t size_batch(const Budget& budget,
-                          const std::function<void(Stopwatch&, std::int64_t)>& batch);
+                          const std::function<void(Stopwatch&, std::int64_t)>& batch,
+                          std::int64_t most = std::int64_t{1} << 30);
 
  private:
   struct Burst {
