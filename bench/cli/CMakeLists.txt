@@ -10,6 +10,8 @@ portolan_add_library(cli
   portolan::bench_memory
   portolan::bench_compute
   portolan::bench_runtime
+  portolan::bench_p2p
+  portolan::bench_rma
   )
 
 # CLI11 is slow to compile and its speed does not matter, so one file holds it, unoptimised.

@@ -2,6 +2,8 @@
 
 #include <portolan/bench/compute/compute.hpp>
 #include <portolan/bench/memory/memory.hpp>
+#include <portolan/bench/p2p/p2p.hpp>
+#include <portolan/bench/rma/rma.hpp>
 #include <portolan/bench/runtime/runtime.hpp>
 
 namespace portolan::bench {
@@ -12,6 +14,8 @@ const Registry& all_benchmarks() {
     add_memory(registry);
     add_compute(registry);
     add_runtime(registry);
+    add_p2p(registry);
+    add_rma(registry);
     return registry;
   }();
   return all;

@@ -48,6 +48,10 @@ std::optional<std::string> fault_in(const WindowOptions& options) {
   if (borrows_memory(options.flavour) && options.memory == nullptr && options.bytes > 0) {
     return "a created or dynamic window needs the caller's memory, but none was given";
   }
+  // MPI reports an info's errors to MPI_COMM_WORLD, which usually aborts.
+  for (const auto& [key, value] : options.hints) {
+    if (!is_valid_hint(key, value)) return "the hint '" + key + "' is empty or too long for MPI";
+  }
   return std::nullopt;
 }
 

@@ -32,6 +32,12 @@ struct WindowOptions {
   std::map<std::string, std::string> hints;  ///< MPI info keys, such as {"no_locks", "true"}
 };
 
+/// Whether MPI takes these as an info key and its value.
+constexpr bool is_valid_hint(std::string_view key, std::string_view value) {
+  return !key.empty() && key.size() < MPI_MAX_INFO_KEY && !value.empty() &&
+         value.size() < MPI_MAX_INFO_VAL;
+}
+
 /// A window that MPI would not make. All ranks throw it alike, so all can fall back.
 class WindowError : public std::runtime_error {
  public:
