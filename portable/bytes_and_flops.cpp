@@ -59,7 +59,7 @@ struct Kernel {
       PORTOLAN_UNROLL(8)
       for (int u = 1; u < Chains; ++u) x[p][u] = BytesAndFlops<T>::chain_offset + x[p][u - 1];
     }
-    PORTOLAN_UNROLL_ON_GPU(8)
+    PORTOLAN_UNROLL_ON_GPU((Lanes == 1 ? 32 : 4))
     for (int f = 0; f < shape.steps; ++f) {
       PORTOLAN_UNROLL(8)
       for (int p = 0; p < Packs; ++p) {
@@ -92,10 +92,10 @@ struct Kernel {
 
   KOKKOS_FORCEINLINE_FUNCTION void pass(const Team& team) const {
     std::int64_t done = 0;
-    // On a GPU, packs must not leave threads idle, and strided ones would only cost registers.
-    if (shape.stride == 1 && (!arch::on_gpu || shape.columns >= team.team_size() * lanes)) {
-      done = blocks<lanes, packs, true>(team, done);
-    }
+    // A GPU gains from packs only in moving bytes, and only if they leave no thread idle.
+    const bool packs_pay =
+        !arch::on_gpu || (shape.columns >= team.team_size() * lanes && shape.steps < 128);
+    if (shape.stride == 1 && packs_pay) done = blocks<lanes, packs, true>(team, done);
     if constexpr (!arch::on_gpu) done = blocks<lanes, 1, false>(team, done);
     blocks<1, 1, false>(team, done);
   }

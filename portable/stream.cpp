@@ -30,20 +30,23 @@ struct Inputs {
 /// Stores `formula(i)` as pack i of `a`.
 template <class T, Stores Kind, class Formula>
 struct Assign {
+  static constexpr bool sums = false;
+
   T* a;
   Formula formula;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const arch::Walk& walk) const {
+  template <class Walk>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Walk& walk) const {
     const auto [to, value] = *this;  // copies, which stores through `a` cannot change
     for (std::int64_t pass = 0; pass < walk.passes; ++pass) {
-      arch::Walk cursor = walk;
+      Walk cursor = walk;
       PORTOLAN_UNROLL(4)
-      for (std::size_t visit = 0; visit < walk.length; ++visit) {
+      for (std::size_t left = walk.length; left > 0; --left) {
         const std::size_t i = cursor.next();
-        // Without `opaque`, a copy would become a call of memcpy, whose stores are its own choice.
         if constexpr (Kind == Stores::streaming) {
           arch::store_streaming(to + i * arch::pack_lanes<T>, value(i));
         } else {
+          // Without `opaque`, a copy would become a call of memcpy, which picks its own stores.
           arch::store(to + i * arch::pack_lanes<T>, arch::opaque(value(i)));
         }
       }
@@ -53,45 +56,48 @@ struct Assign {
   }
 };
 
-/// Adds all lanes of every `formula(i)` to a Total.
+/// Sums all lanes of every `formula(i)`.
 template <class T, class Formula>
 struct Accumulate {
-  /// Enough sums to hide a CPU's addition latency, or loads in flight for a GPU thread.
-  static constexpr int ways = arch::on_gpu ? 2 : 8;
-  /// Sums move into a double after about this many terms, before a float has lost many digits.
+  static constexpr bool sums = true;
+  /// Enough running sums to hide a CPU's addition latency.
+  static constexpr int ways = arch::on_gpu ? 1 : 8;
+  /// Repeated passes move their sums into a double this often, before a float has lost digits.
   static constexpr std::size_t terms_per_sum = 4096;
 
-  double* total;
   Formula formula;
 
-  KOKKOS_FORCEINLINE_FUNCTION double sum_passes(const arch::Walk& walk, std::int64_t passes) const {
-    Pack<T> sums[ways]{};
+  template <class Walk>
+  KOKKOS_FORCEINLINE_FUNCTION double sum_passes(const Walk& walk, std::int64_t passes) const {
+    Pack<T> running[ways]{};
     for (std::int64_t pass = 0; pass < passes; ++pass) {
-      arch::Walk cursor = walk;
-      for (std::size_t group = 0; group < walk.length / ways; ++group) {
+      Walk cursor = walk;
+      PORTOLAN_UNROLL_ON_GPU(4)
+      for (auto groups = walk.length / ways; groups > 0; --groups) {
         PORTOLAN_UNROLL(8)
-        for (auto& sum : sums) sum = sum + formula(cursor.next());
+        for (auto& sum : running) sum = sum + formula(cursor.next());
       }
-      for (std::size_t rest = 0; rest < walk.length % ways; ++rest) {
-        sums[0] = sums[0] + formula(cursor.next());
+      for (auto rest = walk.length % ways; rest > 0; --rest) {
+        running[0] = running[0] + formula(cursor.next());
       }
       arch::forget_memory();
     }
     PORTOLAN_UNROLL(8)
-    for (int way = 1; way < ways; ++way) sums[0] = sums[0] + sums[way];
-    double sum = 0;
-    for (int lane = 0; lane < arch::pack_lanes<T>; ++lane) sum += sums[0][lane];
+    for (int way = 1; way < ways; ++way) running[0] = running[0] + running[way];
+    double sum = running[0][0];
+    for (int lane = 1; lane < arch::pack_lanes<T>; ++lane) sum += running[0][lane];
     return sum;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const arch::Walk& walk) const {
-    const std::int64_t together =
-        walk.passes == 1 ? 1 : static_cast<std::int64_t>(terms_per_sum / (walk.length + 1)) + 1;
+  template <class Walk>
+  KOKKOS_FORCEINLINE_FUNCTION double operator()(const Walk& walk) const {
+    if (walk.passes == 1) return sum_passes(walk, 1);
+    const auto together = static_cast<std::int64_t>(terms_per_sum / (walk.length + 1)) + 1;
     double sum = 0;
     for (std::int64_t left = walk.passes; left > 0; left -= together) {
       sum += sum_passes(walk, left < together ? left : together);
     }
-    arch::add_up(total + std::ptrdiff_t{walk.team % Total::parts} * Total::part_stride, sum);
+    return sum;
   }
 };
 
@@ -100,45 +106,51 @@ Inputs<T> inputs(const StreamOperands<T>& operands) {
   return {operands.b.data(), operands.c.data(), operands.s};
 }
 
-/// The packs in each array that a kernel uses: `b`, and `others`.
+/// The sweep of a kernel that uses the arrays `b` and `others`.
 template <class T>
-std::size_t count_packs(const Array<T>& b, std::initializer_list<const Array<T>*> others) {
+arch::Sweep sweep_over(const StreamOperands<T>& operands,
+                       std::initializer_list<const Array<T>*> others,
+                       const StreamOptions& options) {
+  const std::size_t size = operands.b.size();
   for (const Array<T>* other : others) {
-    if (other->size() != b.size()) throw std::invalid_argument{"STREAM arrays differ in size"};
+    if (other->size() != size) throw std::invalid_argument{"STREAM arrays differ in size"};
   }
-  if (b.size() * sizeof(T) % stream_block_bytes != 0) {
+  if (size * sizeof(T) % stream_block_bytes != 0) {
     throw std::invalid_argument{"STREAM arrays must be a multiple of 64 bytes"};
   }
-  return b.size() / arch::pack_lanes<T>;
+  return {.items = size / arch::pack_lanes<T>,
+          .passes = options.passes,
+          .bytes = (others.size() + 1) * size * sizeof(T),
+          .total = operands.total.data()};
 }
 
 template <class T, class Formula>
 void assign(const char* label, const Space& space, const StreamOperands<T>& operands,
             std::initializer_list<const Array<T>*> others, const StreamOptions& options,
             const Formula& formula) {
-  const std::size_t packs = count_packs(operands.b, others);
-  const auto launch = [&](const auto& body) {
-    arch::sweep(label, space, packs, options.passes, (others.size() + 1) * packs * sizeof(Pack<T>),
-                arch::Access::write, body);
-  };
+  const arch::Sweep sweep = sweep_over(operands, others, options);
+  T* const a = operands.a.data();
   if constexpr (!arch::on_gpu) {
     if (options.stores == Stores::streaming) {
-      return launch(Assign<T, Stores::streaming, Formula>{operands.a.data(), formula});
+      return arch::run_sweep(label, space, sweep,
+                             Assign<T, Stores::streaming, Formula>{a, formula});
     }
   }
-  launch(Assign<T, Stores::cached, Formula>{operands.a.data(), formula});
+  arch::run_sweep(label, space, sweep, Assign<T, Stores::cached, Formula>{a, formula});
 }
 
 template <class T, class Formula>
 void accumulate(const char* label, const Space& space, const StreamOperands<T>& operands,
                 std::initializer_list<const Array<T>*> others, const StreamOptions& options,
                 const Formula& formula) {
-  const std::size_t packs = count_packs(operands.b, others);
-  arch::sweep(label, space, packs, options.passes, (others.size() + 1) * packs * sizeof(Pack<T>),
-              arch::Access::read, Accumulate<T, Formula>{operands.total.data(), formula});
+  arch::run_sweep(label, space, sweep_over(operands, others, options),
+                  Accumulate<T, Formula>{formula});
 }
 
 }  // namespace
+
+Total::Total()
+    : parts_{"portolan::Total", std::size_t{arch::total_parts} * arch::total_part_stride} {}
 
 double Total::value() const {
   const auto host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace{}, parts_);

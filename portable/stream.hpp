@@ -10,13 +10,10 @@ namespace portolan::portable {
 /// The kernels work in whole blocks of this many bytes, and throw std::invalid_argument otherwise.
 inline constexpr std::size_t stream_block_bytes = 64;
 
-/// A sum that kernels add to. It is kept in many parts, so that their threads do not queue.
+/// A sum that kernels add to. It starts at 0.
 class Total {
  public:
-  static constexpr int parts = 256;
-  static constexpr int part_stride = 16;  ///< a cache line each
-
-  Total() : parts_{"portolan::Total", parts * part_stride} {}
+  Total();
   /// Fences.
   [[nodiscard]] double value() const;
   [[nodiscard]] double* data() const { return parts_.data(); }

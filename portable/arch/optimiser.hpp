@@ -7,7 +7,7 @@
 
 #define PORTOLAN_PRAGMA(text) _Pragma(#text)
 
-/// Unrolls the loop that follows `count` times. The count must be a literal.
+/// Unrolls the loop that follows `count` times. On a CPU the count must be a literal.
 #if defined(__CUDA_ARCH__)
 #define PORTOLAN_UNROLL(count) PORTOLAN_PRAGMA(unroll count)
 #elif defined(__CUDACC__)

@@ -1,5 +1,6 @@
 #include <portolan/portable/arch/runtime.hpp>
 
+#include <portolan/portable/arch/cuda_check.hpp>
 #include <portolan/portable/arch/kokkos.hpp>
 
 namespace portolan::portable::arch {
@@ -24,7 +25,13 @@ std::optional<std::string> why_no_gpu() {
   return std::nullopt;
 }
 
-Runtime::Runtime(int threads, int device) { initialize_kokkos(threads, device); }
+Runtime::Runtime(int threads, int device) {
+  initialize_kokkos(threads, device);
+#ifdef KOKKOS_ENABLE_CUDA
+  // Kokkos 3 asks for the smallest L1 on the whole device. Later versions leave it to the driver.
+  PORTOLAN_CUDA(cudaDeviceSetCacheConfig, cudaFuncCachePreferNone);
+#endif
+}
 
 Runtime::~Runtime() { Kokkos::finalize(); }
 
