@@ -88,7 +88,7 @@ void launch_chase(const Space& space, const Order& order, const Chase& chase,
         const Link* link = order.at(from);
         const arch::Ticks start = arch::read_clock();
         for (std::size_t block = 0; block < blocks; ++block) {
-          PORTOLAN_UNROLL_ON_GPU(32)
+          PORTOLAN_UNROLL_ON_GPU(chase_block)
           for (std::size_t step = 0; step < chase_block; ++step)
             link = arch::load_cached(&link->next);
         }

@@ -32,7 +32,8 @@ struct Chase {
   std::size_t warm_lines = 0;
 };
 
-inline constexpr std::size_t chase_block = 32;
+/// A prime, so that a whole number of blocks need not end where it began on a ring of 2^n lines.
+inline constexpr std::size_t chase_block = 31;
 
 struct ChaseOutcome {
   arch::Ticks elapsed;

@@ -18,13 +18,15 @@ constexpr std::int64_t int_max = std::numeric_limits<int>::max();
 
 template <class T>
 void peak(State& state) {
-  // Six chains leave a CPU's registers room for two or four packs, and so for enough FMAs in
-  // flight. The arrays are tiny beside the arithmetic.
-  const Shape shape{.rows = on_gpu ? 32 * state.machine().device().cores
-                                   : static_cast<int>(portable::Space{}.concurrency()),
-                    .columns = on_gpu ? usual_columns : 256,
-                    .chains = 6,
-                    .steps = 4096,
+  // The arrays are tiny beside the arithmetic. Six chains leave a CPU's registers room for two or
+  // four packs, and so for enough FMAs in flight. A GPU needs many teams for the last to end
+  // together.
+  const int teams = on_gpu ? 256 * state.machine().device().cores
+                           : static_cast<int>(portable::Space{}.concurrency());
+  const Shape shape{.rows = teams,
+                    .columns = 256,
+                    .chains = on_gpu ? 8 : 6,
+                    .steps = on_gpu && std::is_integral_v<T> ? 1024 : 4096,
                     .team_size = usual_team_size};
   const Workload<T> workload{shape};
   state.does(Workload<T>::operations(shape), operations_on<T>);

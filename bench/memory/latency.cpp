@@ -10,7 +10,7 @@ namespace {
 
 using portable::Link;
 
-constexpr std::size_t steps = 16384;
+constexpr std::size_t steps = 523 * portable::chase_block;
 
 std::size_t line_bytes(const Processor& device) {
   return device.caches.empty() ? 64 : std::max(device.caches.front().line_bytes, 64);

@@ -13,12 +13,12 @@ set(PORTOLAN_TEST_ENVIRONMENT
     # The leak checker cannot unwind through Open MPI's unloaded plug-ins, which leak by design.
     LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/support/leaks.supp:print_suppressions=0)
 
-# portolan_add_command_test(NAME [RANKS counts...] [TIMEOUT seconds] COMMAND words...)
+# portolan_add_command_test(NAME [RANKS counts...] [TIMEOUT seconds] [LABEL plain] COMMAND words...)
 #
 # Runs the command as it is, or as NAME.npN under the MPI launcher for each count in RANKS.
-# Exit status 77 is a skip.
+# Exit status 77 is a skip. The label "plain" marks a test that is the same on every back end.
 function(portolan_add_command_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TIMEOUT" "RANKS;COMMAND")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TIMEOUT;LABEL" "RANKS;COMMAND")
   if(NOT arg_TIMEOUT)
     set(arg_TIMEOUT 300)
   endif()
@@ -34,6 +34,7 @@ function(portolan_add_command_test name)
     set(tests ${name})
   endif()
   set_tests_properties(${tests} PROPERTIES TIMEOUT ${arg_TIMEOUT} SKIP_RETURN_CODE 77
+                       LABELS "${arg_LABEL}"
                        ENVIRONMENT "${PORTOLAN_TEST_ENVIRONMENT}")
 endfunction()
 
@@ -51,6 +52,9 @@ function(portolan_add_test name)
   portolan_compile_options(${name}_test)
   # Tests need right answers, not fast ones, and the optimiser dominates their build time.
   target_compile_options(${name}_test PRIVATE $<$<NOT:$<STREQUAL:${PORTOLAN_BACKEND},CUDA>>:-O1>)
-  portolan_add_command_test(${name} RANKS ${arg_RANKS} TIMEOUT ${arg_TIMEOUT}
+  if(NOT arg_MAIN STREQUAL "kokkos")
+    set(label plain)
+  endif()
+  portolan_add_command_test(${name} RANKS ${arg_RANKS} TIMEOUT ${arg_TIMEOUT} LABEL ${label}
                             COMMAND $<TARGET_FILE:${name}_test>)
 endfunction()

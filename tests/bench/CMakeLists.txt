@@ -1,1 +1,5 @@
 add_subdirectory(timing)
+add_subdirectory(chart)
+add_subdirectory(cli)
+add_subdirectory(harness)
+add_subdirectory(node)

@@ -1,0 +1,89 @@
+import os
+import pty
+import signal
+import subprocess
+import time
+
+from programs import FAULTY, PORTOLAN, ProgramTest, main, mpiexec
+
+
+class Run(ProgramTest):
+    def statuses(self):
+        return [result["status"] for result in self.load("r.json")["results"]]
+
+    def test_list_gives_a_line_for_each_benchmark_with_its_name_first(self):
+        lines = self.call(PORTOLAN, "list", "memory/*").stdout.splitlines()
+        self.assertEqual([line.split()[0].split("/")[1] for line in lines],
+                         "copy scale add triad dot read latency transfer".split())
+
+    def test_every_command_has_help_with_examples(self):
+        for command in "survey list run collective compare report export".split():
+            self.assertIn(f"portolan {command}", self.call(PORTOLAN, command, "--help").stdout.split("Examples")[1])
+        self.assertRegex(self.call(PORTOLAN, "--version").stdout, r"portolan \d+\.\d+\.\d+")
+
+    def test_a_result_holds_its_samples_its_rate_and_the_machine(self):
+        self.call(PORTOLAN, "run", "memory/triad", "-a", "bytes=64K", "--quick", "-o", "r.json")
+        file = self.load("r.json")
+        (result,) = file["results"]
+        seconds = result["seconds"]
+        self.assertEqual((result["params"]["bytes"], result["status"]), (65536, "passed"))
+        self.assertLessEqual(seconds["ci95"][0], seconds["median"])
+        self.assertAlmostEqual(min(result["samples"]) / seconds["min"], 1, 4)
+        self.assertAlmostEqual(result["metrics"]["bandwidth"]["value"] * seconds["median"] * 1e9 / 65536, 3, 3)
+        self.assertLessEqual({"compiler", "flags", "kokkos", "mpi"}, set(file["machine"]["software"]))
+        self.assertEqual(file["command"], "portolan run memory/triad -a bytes=64K --quick -o r.json")
+
+    def test_bad_input_is_refused_before_anything_is_measured(self):
+        self.refuses("did you mean 'memory/triad'", PORTOLAN, "run", "memory/traid")
+        self.refuses("axis bytes", PORTOLAN, "run", "memory/triad", "-a", "bytes=-1")
+        self.refuses("cannot write no/r.json", PORTOLAN, "run", "memory/triad", "-o", "no/r.json")
+        self.refuses("--seconds", PORTOLAN, "run", "memory/triad", "--seconds", "0")
+        self.refuses("no command", PORTOLAN)
+        self.refuses("axis bytes", *mpiexec(3), PORTOLAN, "run", "memory/triad", "-a", "bytes=x")
+        self.refuses("cannot write", *mpiexec(3), PORTOLAN, "run", "memory/triad", "-o", "no/r.json")
+
+    def test_a_size_beyond_memory_is_skipped_with_the_limit(self):
+        self.assertRegex(self.call(PORTOLAN, "run", "memory/triad", "-a", "bytes=100T").stdout,
+                         "skipped: needs 300 TiB of .* memory, and .* is free")
+
+    def test_a_failed_check_shows_no_rate_and_exits_1(self):
+        done = self.call(*mpiexec(2), FAULTY, "r.json", "test/wrong", "test/all_throw", status=1)
+        self.assertEqual(self.statuses(), ["passed", "failed", "failed"])
+        self.assertEqual(self.load("r.json")["results"][1]["metrics"], {})
+        self.assertEqual(done.stdout.count("GB/s"), 1)
+        self.assertIn("failed: no widget", done.stdout)
+
+    def test_trouble_on_one_rank_ends_the_job_and_keeps_earlier_results(self):
+        for name, message in (("test/one_throws", "on rank 1: no widget"), ("test/killed", "")):
+            done = self.call(*mpiexec(2), FAULTY, "r.json", name, status=None)
+            self.assertNotEqual(done.returncode, 0)
+            self.assertIn(message, done.stderr)
+            self.assertEqual((self.statuses(), self.load("r.json")["complete"]), (["passed"], False))
+
+    def test_an_interrupted_run_resumes_where_it_stopped(self):
+        words = [PORTOLAN, "run", "memory/read", "-a", "bytes=1K:8M", "--seconds", "0.03", "-o", "r.json"]
+        for number in (signal.SIGINT, signal.SIGTERM):
+            (self.folder / "r.json").unlink(missing_ok=True)
+            with subprocess.Popen(words, cwd=self.folder, stdout=subprocess.DEVNULL,
+                                  preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as run:
+                while run.poll() is None and not any('"passed"' in f.read_text() for f in self.folder.glob("r.json")):
+                    time.sleep(0.002)
+                run.send_signal(number)
+            partial = self.load("r.json")
+            self.assertFalse(partial["complete"])
+        self.call(*words, "--resume")
+        whole = self.load("r.json")
+        self.assertTrue(whole["complete"])
+        self.assertEqual([r["params"]["bytes"] for r in whole["results"]], [1024 << i for i in range(14)])
+        self.assertEqual(whole["results"][0], partial["results"][0])
+
+    def test_progress_shows_on_a_terminal_only(self):
+        words = [PORTOLAN, "run", "runtime/launch", "--quick"]
+        self.assertNotIn("[1/1]", self.call(*words).stderr)
+        screen, terminal = pty.openpty()
+        subprocess.run(words, stdout=subprocess.DEVNULL, stderr=terminal, check=True)
+        os.close(terminal)
+        self.assertIn(b"[1/1] runtime/launch", os.read(screen, 4096))
+
+
+main()
