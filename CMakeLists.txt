@@ -4,7 +4,10 @@ project(portolan VERSION 0.1.0 LANGUAGES CXX
 
 set(PORTOLAN_BACKEND OpenMP CACHE STRING "Kokkos back end: Serial, OpenMP or CUDA")
 set_property(CACHE PORTOLAN_BACKEND PROPERTY STRINGS Serial OpenMP CUDA)
-set(PORTOLAN_CPU native CACHE STRING "CPU that host code is tuned for, as -march or -mcpu names it")
+if(PROJECT_IS_TOP_LEVEL) # a project that includes this one keeps its own tuning
+  set(usual_cpu native)
+endif()
+set(PORTOLAN_CPU "${usual_cpu}" CACHE STRING "CPU to tune host code for, as -march or -mcpu names it")
 set(PORTOLAN_CUDA_ARCH native CACHE STRING "Compute capability to build for, such as 90")
 set(PORTOLAN_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize names them")
 set(PORTOLAN_DEPS_DIR "${PROJECT_SOURCE_DIR}/build/deps" CACHE PATH
@@ -36,6 +39,9 @@ add_subdirectory(portable)
 add_subdirectory(comm)
 if(PORTOLAN_BUILD_BENCH)
   add_subdirectory(bench)
+endif()
+if(PROJECT_IS_TOP_LEVEL)
+  include(Install)
 endif()
 if(PORTOLAN_BUILD_TESTS)
   enable_testing()

@@ -1,7 +1,9 @@
 # How this project declares libraries and programs.
 include_guard()
 
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+if(NOT PORTOLAN_CPU)
+  set(PORTOLAN_CPU_FLAGS "")
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(PORTOLAN_CPU_FLAGS -march=${PORTOLAN_CPU})
 else()
   set(PORTOLAN_CPU_FLAGS -mcpu=${PORTOLAN_CPU})
@@ -43,13 +45,18 @@ function(portolan_add_library name)
   target_include_directories(portolan_${name} PUBLIC "$<BUILD_INTERFACE:${root}>")
   target_link_libraries(portolan_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   portolan_compile_options(portolan_${name})
+  if(folder MATCHES "^(portable|comm)")
+    set_property(GLOBAL APPEND PROPERTY PORTOLAN_LIBRARIES portolan_${name})
+  endif()
 endfunction()
 
 # portolan_add_program(NAME SOURCES... [LINK libraries...]): a program in the build's bin folder.
 function(portolan_add_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINK")
   add_executable(${name} ${arg_UNPARSED_ARGUMENTS})
-  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin"
+                        INSTALL_RPATH_USE_LINK_PATH ON)
   target_link_libraries(${name} PRIVATE ${arg_LINK})
   portolan_compile_options(${name})
+  set_property(GLOBAL APPEND PROPERTY PORTOLAN_PROGRAMS ${name})
 endfunction()
