@@ -13,7 +13,7 @@ ExitStatus run_command(const RunArguments& arguments) {
   const auto selections = select(benchmarks, arguments.axes);
   Session session{std::ranges::any_of(benchmarks, &Benchmark::thread_multiple)
                       ? MpiThreads::multiple
-                      : MpiThreads::funneled};
+                      : MpiThreads::usual};
   const auto print = [](const Benchmark& benchmark, std::span<const Result> results) {
     fmt::print("{}\n", result_table(benchmark, results));
     std::fflush(stdout);

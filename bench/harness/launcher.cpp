@@ -70,6 +70,15 @@ bool under_launcher() { return launched_rank() != nullptr; }
 
 bool is_first_process() { return !under_launcher() || std::string_view{launched_rank()} == "0"; }
 
+int rank_on_node() {
+  for (const char* name :
+       {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "PALS_LOCAL_RANKID", "SLURM_LOCALID"}) {
+    if (const char* text = std::getenv(name))
+      return static_cast<int>(std::strtol(text, nullptr, 10));
+  }
+  return 0;
+}
+
 void undo_default_binding(char** argv) {
   constexpr const char* done = "PORTOLAN_UNBOUND";
   if (!portable::arch::has_host_threads() || !is_set("OMPI_COMM_WORLD_RANK") || is_set(done) ||

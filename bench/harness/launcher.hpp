@@ -14,6 +14,9 @@ bool under_launcher();
 /// Whether this process is the one that prints: rank 0, or the only one.
 bool is_first_process();
 
+/// This rank's number on its node, or 0 if no launcher says.
+int rank_on_node();
+
 /// Open MPI binds each rank to one core or one socket unless told otherwise, which would squeeze a
 /// rank's threads together. Where it did so unasked, this takes all of mpirun's own CPUs and starts
 /// the program again, since the OpenMP runtime sizes its waiting policy when it loads. Otherwise it

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <portolan/bench/harness/describe.hpp>
+#include <portolan/bench/harness/launcher.hpp>
 #include <portolan/bench/results/error.hpp>
 #include <portolan/bench/results/json.hpp>
 #include <portolan/portable/arch/device.hpp>
@@ -53,8 +54,13 @@ void on_first_rank(MPI_Comm comm, const std::function<void()>& work) {
 }
 
 Session::Mpi::Mpi(MpiThreads threads) {
-  const int wanted = threads == MpiThreads::multiple ? MPI_THREAD_MULTIPLE : MPI_THREAD_FUNNELED;
-  PORTOLAN_MPI(MPI_Init_thread, nullptr, nullptr, wanted, &level);
+  portable::arch::open_gpu(rank_on_node());  // a GPU-aware MPI looks for it as it starts
+  if (threads == MpiThreads::multiple) {
+    PORTOLAN_MPI(MPI_Init_thread, nullptr, nullptr, MPI_THREAD_MULTIPLE, &level);
+  } else {
+    PORTOLAN_MPI(MPI_Init, nullptr, nullptr);
+    PORTOLAN_MPI(MPI_Query_thread, &level);
+  }
 }
 
 Session::Mpi::~Mpi() {
@@ -93,6 +99,7 @@ void Session::describe() {
   }
 
   Machine mine = describe_machine(hardware_, used);
+  mine.software["mpi_thread_level"] = std::to_string(mpi_.level);
   mine.cpu.free_bytes = least(world(), mine.cpu.free_bytes);
   if (mine.gpu) mine.gpu->free_bytes = least(world(), mine.gpu->free_bytes);
   const auto text = is_first() ? std::optional{to_json(ResultFile{.machine = mine})} : std::nullopt;

@@ -11,14 +11,15 @@
 
 namespace portolan::bench {
 
-/// Some libraries lose features at MPI_THREAD_MULTIPLE, so only runs that need it ask for it.
-enum class MpiThreads { funneled, multiple };
+/// The usual level is that of plain MPI_Init, as in most programs and in other benchmarks: Open MPI
+/// takes locks at any other. It also loses features at `multiple`, so few runs ask for that.
+enum class MpiThreads { usual, multiple };
 
 /// MPI and Kokkos, running on a placed rank. A process has one at most, once.
 class Session {
  public:
   /// Collective. If any rank cannot start, all throw the same InputError.
-  explicit Session(MpiThreads threads = MpiThreads::funneled);
+  explicit Session(MpiThreads threads = MpiThreads::usual);
 
   [[nodiscard]] MPI_Comm world() const { return world_.get(); }
   [[nodiscard]] bool is_first() const { return comm::rank_of(world()) == 0; }

@@ -25,6 +25,14 @@ std::optional<std::string> why_no_gpu() {
   return std::nullopt;
 }
 
+void open_gpu([[maybe_unused]] int index) {
+#ifdef KOKKOS_ENABLE_CUDA
+  if (gpu_count() == 0) return;
+  PORTOLAN_CUDA(cudaSetDevice, index % gpu_count());
+  PORTOLAN_CUDA(cudaFree, nullptr);  // makes the context
+#endif
+}
+
 Runtime::Runtime(int threads, int device) {
   initialize_kokkos(threads, device);
 #ifdef KOKKOS_ENABLE_CUDA

@@ -15,6 +15,9 @@ bool needs_gpu();
 /// What the GPU's runtime says if this build needs a GPU and cannot use one.
 std::optional<std::string> why_no_gpu();
 
+/// Starts the driver on GPU number `index`, modulo their count. Without GPUs it does nothing.
+void open_gpu(int index);
+
 /// Keeps Kokkos running for its lifetime.
 class Runtime {
  public:

@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
     std::cerr << "skipped: these tests need a GPU: " << *reason << '\n';
     return skipped;
   }
+  arch::open_gpu(0);  // a GPU-aware MPI looks for it as it starts
   int level = 0;
   PORTOLAN_MPI(MPI_Init_thread, &argc, &argv, MPI_THREAD_FUNNELED, &level);
   // Two threads expose a wrong split of work; more ranks than that already fill a small machine.
