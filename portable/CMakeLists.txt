@@ -5,7 +5,9 @@ portolan_add_library(portable
   chase.cpp
   counters.cpp
   dependent_chain.cpp
+  reduce.cpp
   stream.cpp
+  strided_copy.cpp
   PUBLIC portolan::arch Kokkos::kokkos)
 # Tuned for Zen, GCC splits an FMA that feeds itself in a loop, which halves the peak rate.
 target_compile_options(portolan_portable PRIVATE

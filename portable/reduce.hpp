@@ -1,0 +1,35 @@
+#pragma once
+// The kernel behind a Fold, on the host and on the device.
+
+#include <utility>
+
+#include <portolan/portable/arch/kokkos.hpp>
+#include <portolan/portable/fold.hpp>
+
+namespace portolan::portable {
+
+/// Below this, starting a parallel region on the host costs more than it saves.
+inline constexpr std::size_t least_parallel_bytes = 128 << 10;
+
+/// Folds host memory, with the host's threads if `parallel` and the fold is long enough.
+class HostFolds final : public FoldRunner {
+ public:
+  explicit HostFolds(bool parallel) : FoldRunner{false}, parallel_{parallel} {}
+  void run(const Fold& fold) override;
+
+ private:
+  bool parallel_;
+};
+
+/// Queues folds on an instance of the default execution space.
+class DeviceFolds final : public FoldRunner {
+ public:
+  explicit DeviceFolds(Space space) : FoldRunner{true}, space_{std::move(space)} {}
+  void run(const Fold& fold) override;
+  void finish() override;
+
+ private:
+  Space space_;
+};
+
+}  // namespace portolan::portable
