@@ -5,3 +5,8 @@ portolan_add_library(schedule
   generate.cpp
   schedule.cpp
   tree.cpp)
+
+option(PORTOLAN_SCHEDULE_JSON "Build portolan::schedule_json even without the benchmarks" OFF)
+if(PORTOLAN_SCHEDULE_JSON OR PORTOLAN_BUILD_BENCH)
+  add_subdirectory(json)
+endif()

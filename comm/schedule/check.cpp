@@ -260,6 +260,16 @@ std::vector<StepId> execution_order(const Schedule& schedule) {
                           ", which cannot finish before this step has"};
 }
 
+void check_fits(const Schedule& schedule, Collective collective, int ranks, int root) {
+  const auto call = [](Collective kind, int count, int from) {
+    return std::string{name_of(kind)} + " on " + to_string(count) + " ranks" +
+           (has_root(kind) ? " with root " + to_string(from) : "");
+  };
+  const std::string given = call(schedule.collective, schedule.ranks(), schedule.root);
+  const std::string needed = call(collective, ranks, root);
+  if (given != needed) throw ScheduleError{"the schedule is for " + given + ", not " + needed};
+}
+
 void check(const Schedule& schedule) {
   check_header(schedule);
   const Writers writers{schedule};

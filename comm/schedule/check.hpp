@@ -31,6 +31,9 @@ class ScheduleError : public std::invalid_argument {
 /// - an allreduce combines its terms in the same order for all ranks, so that their bits agree.
 void check(const Schedule& schedule);
 
+/// Throws ScheduleError unless the schedule is one for this call.
+void check_fits(const Schedule& schedule, Collective collective, int ranks, int root);
+
 /// The steps of a schedule that does not deadlock, in an order that keeps to all waits.
 /// Throws ScheduleError for one that does. Waits must name steps that exist.
 std::vector<StepId> execution_order(const Schedule& schedule);

@@ -34,13 +34,14 @@ TreeShape shape_of(Algorithm algorithm) {
 
 int pieces_for(const ScheduleRequest& request, const Groups& groups) {
   const Algorithm algorithm = request.algorithm;
+  const int most = request.shares > 0 ? std::min(request.shares, request.ranks) : request.ranks;
   if (has_root(request.collective)) {
-    return algorithm == Algorithm::scatter_allgather ? std::max(1, groups.size() - 1) : 1;
+    return algorithm == Algorithm::scatter_allgather ? std::clamp(groups.size() - 1, 1, most) : 1;
   }
   const bool in_shares = algorithm == Algorithm::ring ||
                          algorithm == Algorithm::recursive_halving ||
                          algorithm == Algorithm::scatter_allgather;
-  return request.collective == Collective::allreduce && in_shares ? request.ranks : 1;
+  return request.collective == Collective::allreduce && in_shares ? most : 1;
 }
 
 /// Nearly every algorithm spreads each chunk down a tree, or reduces it up one, or both.
@@ -81,8 +82,9 @@ class Generator {
       return;
     }
     for (int piece = 0; piece < pieces_; ++piece) {
-      const Tree tree = groups_.tree(shape_, piece);
-      spread(tree, builder_.add(collect(tree, piece), output(piece, piece)), piece);
+      const int top = static_cast<int>(static_cast<long long>(piece) * ranks_ / pieces_);
+      const Tree tree = groups_.tree(shape_, top);
+      spread(tree, builder_.add(collect(tree, piece), output(top, piece)), piece);
     }
   }
 

@@ -33,6 +33,9 @@ struct ScheduleRequest {
   /// Each rank's node, or empty. With several nodes the schedule has two levels: the algorithm
   /// runs between the nodes, and no chunk enters a node twice.
   std::vector<int> nodes;
+  /// Where a broadcast, reduce or allreduce gives each rank a share of the data to look after: the
+  /// most ranks that get one, or 0 for all.
+  int shares = 0;
 };
 
 /// Throws std::invalid_argument for an algorithm that the collective lacks, a root out of range,

@@ -1,1 +1,5 @@
 portolan_add_test(schedule check_test.cpp generate_test.cpp MAIN plain LINK portolan::schedule)
+if(TARGET portolan::schedule_json)
+  target_sources(schedule_test PRIVATE json_test.cpp)
+  target_link_libraries(schedule_test PRIVATE portolan::schedule_json)
+endif()

@@ -44,7 +44,7 @@ TEST(Generate, EveryScheduleIsRightOnUnevenNodes) {
       std::vector<int> nodes(ranks);
       for (int& node : nodes) node = static_cast<int>(random() % (2 + trial % 5)) * 7;
       const int root = static_cast<int>(random() % ranks);
-      EXPECT_NO_THROW(check(generate({collective, algorithm, ranks, root, nodes})))
+      EXPECT_NO_THROW(check(generate({collective, algorithm, ranks, root, nodes, trial % 4})))
           << testing::PrintToString(nodes) << ", root " << root;
     }
   });
