@@ -28,3 +28,5 @@ portolan_add_library(comm
   transport/two_sided_link.cpp
   transport/waiter.cpp
   PUBLIC portolan::comm_core portolan::comm_window portolan::portable)
+
+add_subdirectory(collective)

@@ -1,0 +1,71 @@
+#include <portolan/comm/collective/mailbox.hpp>
+
+#include <algorithm>
+
+namespace portolan::comm::collective {
+namespace {
+
+// Both ends list their messages in one order, which MPI keeps, so one tag serves for all.
+constexpr int tag = 1;
+
+std::size_t boxes_of(const Program& program) { return program.incoming.size() + program.outboxes; }
+
+bool all_done(std::vector<MPI_Request>& requests) {
+  int done = 1;
+  if (!requests.empty()) {
+    PORTOLAN_MPI(MPI_Testall, static_cast<int>(requests.size()), requests.data(), &done,
+                 MPI_STATUSES_IGNORE);
+  }
+  if (done != 0) requests.clear();
+  return done != 0;
+}
+
+}  // namespace
+
+std::size_t Mailbox::bytes_for(const Program& program, const Slicing& slicing) {
+  return std::min(slicing.rounds, rounds_in_flight) * boxes_of(program) * slicing.stride();
+}
+
+void Mailbox::open(const Program& program, const Slicing& slicing, std::byte* memory) {
+  program_ = &program;
+  slicing_ = slicing;
+  memory_ = memory;
+  for (std::size_t round = 0; round < rounds_in_flight; ++round) post_receives(round);
+}
+
+bool Mailbox::try_open_round(std::size_t round) {
+  round_ = round;
+  return all_done(sends_[round % rounds_in_flight]);
+}
+
+void Mailbox::close_round() { post_receives(round_ + rounds_in_flight); }
+
+bool Mailbox::flushed() { return std::ranges::all_of(sends_, all_done); }
+
+bool Mailbox::arrived(int message) {
+  int done = 0;
+  PORTOLAN_MPI(MPI_Test, &receives_[round_ % rounds_in_flight][message], &done, MPI_STATUS_IGNORE);
+  return done != 0;
+}
+
+void Mailbox::send(int message) {
+  const auto [rank, piece, box] = program_->outgoing[message];
+  PORTOLAN_MPI(MPI_Isend, outbox(box), static_cast<int>(slicing_.length(piece, round_)), MPI_BYTE,
+               rank, tag, comm_, &sends_[round_ % rounds_in_flight].emplace_back());
+}
+
+std::byte* Mailbox::box_of(std::size_t round, std::size_t box) const {
+  return memory_ + (round % rounds_in_flight * boxes_of(*program_) + box) * slicing_.stride();
+}
+
+void Mailbox::post_receives(std::size_t round) {
+  if (round >= slicing_.rounds) return;
+  std::vector<MPI_Request>& requests = receives_[round % rounds_in_flight];
+  requests.clear();
+  for (const auto [rank, piece, box] : program_->incoming) {
+    PORTOLAN_MPI(MPI_Irecv, box_of(round, box), static_cast<int>(slicing_.length(piece, round)),
+                 MPI_BYTE, rank, tag, comm_, &requests.emplace_back());
+  }
+}
+
+}  // namespace portolan::comm::collective

@@ -1,0 +1,112 @@
+#include <portolan/comm/collective/plan.hpp>
+
+#include <exception>
+#include <stdexcept>
+
+#include <portolan/comm/collective/engine.hpp>
+
+namespace portolan::comm {
+
+using collective::Call;
+using collective::Engine;
+using collective::Operation;
+
+namespace {
+
+/// All that the ranks must agree on, in words.
+std::string describe(const Call& call, const Operation& operation,
+                     const CollectiveOptions& options) {
+  using std::to_string;
+  std::string text = std::string{name_of(call.collective)} + " of " +
+                     to_string(operation.operands.block_bytes / call.element_bytes) + ' ' +
+                     to_string(call.element_bytes) + "-byte elements a block on the " +
+                     (call.device ? "device" : "host");
+  if (has_root(call.collective)) text += ", root " + to_string(call.root);
+  if (reduces(call.collective)) {
+    (text += ", ") += name_of(call.arithmetic.reduction);
+    text += portable::with_type(call.arithmetic.number, []<class T>(T) {
+      if (std::is_floating_point_v<T>) return " in floating point";
+      return std::is_signed_v<T> ? " of signed integers" : " of unsigned integers";
+    });
+  }
+  if (const auto order = operation.operands.order)
+    text += ", transposed layout " + to_string(order);
+  if (options.algorithm) (text += ", algorithm ") += name_of(*options.algorithm);
+  if (options.schedule != nullptr)
+    text += ", schedule " + to_string(fingerprint(*options.schedule));
+  if (options.chunk_bytes != 0) text += ", chunks of " + to_string(options.chunk_bytes) + " bytes";
+  return (text += ", transport ") += name_of(options.transport);
+}
+
+/// Collective. If `work` refuses its arguments on any rank, throws that on all.
+template <class Work>
+void on_all_or_none(const Communicator& world, Work work) {
+  std::optional<std::string> refusal;
+  try {
+    work();
+  } catch (const std::invalid_argument& error) {
+    refusal = "rank " + std::to_string(world.rank()) + ": " + error.what();
+  }
+  if (const auto first = first_message(world.mpi(), refusal)) throw std::invalid_argument{*first};
+}
+
+}  // namespace
+
+CollectiveRequest::CollectiveRequest(const Communicator& world,
+                                     std::shared_ptr<const Operation> operation)
+    : world_{world}, ticket_{Engine::of(world).start(std::move(operation))} {}
+
+CollectiveRequest::~CollectiveRequest() {
+  // Left unfinished, the operation stays in the engine's queue, and its Views with it.
+  if (world_ && may_free_collectively()) wait();
+}
+
+bool CollectiveRequest::test() {
+  const auto world = std::exchange(world_, std::nullopt);
+  if (world && !Engine::of(*world).test(ticket_)) world_ = world;
+  return !world_;
+}
+
+void CollectiveRequest::wait() {
+  if (const auto world = std::exchange(world_, std::nullopt)) Engine::of(*world).wait(ticket_);
+}
+
+CollectivePlan::CollectivePlan(Communicator world, const Call& call,
+                               const CollectiveOptions& options, std::shared_ptr<const void> views)
+    : world_{std::move(world)} {
+  Engine& engine = Engine::of(world_);
+  engine.wait_for_all();
+  std::shared_ptr<Operation> operation;
+  on_all_or_none(
+      world_, [&] { operation = std::make_shared<Operation>(call, world_.rank(), world_.size()); });
+  const std::string mine = describe(call, *operation, options);
+  const std::string first = first_message(world_.mpi(), mine).value_or("");
+  on_all_or_none(world_, [&] {
+    if (mine != first) throw std::invalid_argument{"plans " + mine + ", but rank 0 plans " + first};
+  });
+  // With equal arguments, all ranks fare alike from here on.
+  engine.prepare(world_, *operation, options);
+  engine.reserve(*operation);
+  operation->views = std::move(views);
+  operation_ = std::move(operation);
+}
+
+void CollectivePlan::run() const { Engine::of(world_).run(*operation_); }
+
+const CollectiveChoice& CollectivePlan::choice() const { return operation_->choice; }
+
+void collective::run(const Communicator& world, const Call& call,
+                     const CollectiveOptions& options) {
+  Engine::of(world).run(world, call, options);
+}
+
+CollectiveRequest collective::start(const Communicator& world, const Call& call,
+                                    const CollectiveOptions& options,
+                                    std::shared_ptr<const void> views) {
+  auto operation = std::make_shared<Operation>(call, world.rank(), world.size());
+  Engine::of(world).prepare(world, *operation, options);
+  operation->views = std::move(views);
+  return {world, std::move(operation)};
+}
+
+}  // namespace portolan::comm

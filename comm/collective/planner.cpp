@@ -1,0 +1,104 @@
+#include <portolan/comm/collective/planner.hpp>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include <portolan/comm/schedule/check.hpp>
+
+namespace portolan::comm::collective {
+namespace {
+
+using transport::Place;
+
+/// Tells apart the programs of one communicator.
+std::uint64_t program_key(const Operation& operation) {
+  const CollectiveChoice& choice = operation.choice;
+  return static_cast<std::uint64_t>(operation.root) << 34U |
+         static_cast<std::uint64_t>(choice.shares) << 24U |
+         static_cast<std::uint64_t>(operation.collective) << 16U |
+         static_cast<std::uint64_t>(choice.algorithm.value_or(Algorithm::flat)) << 8U |
+         static_cast<std::uint64_t>(choice.transport);
+}
+
+std::uint16_t signature_of(const Operation& operation) {
+  const Job& job = operation.job;
+  std::uint64_t hash = mix(program_key(operation), operation.operands.order);
+  hash = mix(hash, job.slicing.block + (job.slicing.slice << 32U));
+  if (reduces(operation.collective)) {
+    hash = mix(hash, static_cast<unsigned>(job.arithmetic.number) << 8U |
+                         static_cast<unsigned>(job.arithmetic.reduction));
+  }
+  return static_cast<std::uint16_t>(hash >> 48U);
+}
+
+void decide_packing(Operation& operation) {
+  const auto& [input, output, block_bytes, overlap, order] = operation.operands;
+  const bool staged = operation.choice.staged;
+  const Program* program = operation.job.program;
+  const bool in_place = overlap == Overlap::in_place && (!program || program->works_in_place);
+  operation.packs_output = output.bytes > 0 && (staged || !output.strides.contiguous());
+  operation.packs_input = input.bytes > 0 && (staged || !input.strides.contiguous() ||
+                                              (overlap != Overlap::none && !in_place));
+  operation.packs_into_one_buffer = in_place && operation.packs_output;
+}
+
+}  // namespace
+
+void Planner::complete(Operation& operation, const Task& task, const Schedule* schedule) {
+  if (operation.choice.staged) {
+    operation.place = Place::pinned;
+  } else if (operation.device) {
+    operation.place = Place::device;
+  }
+  if (operation.choice.transport != CollectiveTransport::mpi) make_job(operation, task, schedule);
+  decide_packing(operation);
+  const Setting& setting = workspace_->setting();
+  const bool uses_threads = setting.threads && task.block_bytes >= portable::least_parallel_bytes;
+  operation.is_local =
+      task.block_bytes == 0 || (setting.ranks == 1 && operation.place == Place::host &&
+                                !uses_threads && !operation.packs_input && !operation.packs_output);
+}
+
+void Planner::make_job(Operation& operation, const Task& task, const Schedule* schedule) {
+  Job& job = operation.job;
+  if (schedule != nullptr) {
+    check(*schedule);
+    check_fits(*schedule, operation.collective, workspace_->setting().ranks, operation.root);
+    operation.own_program = std::make_unique<Program>(compile_for(operation, *schedule));
+  }
+  job.program = schedule != nullptr ? operation.own_program.get() : &built_in_program(operation);
+
+  const std::size_t longest = workspace_->executor(operation.place).longest_slice(*job.program);
+  if (longest == 0) {
+    throw ScheduleError{"a rank holds " + std::to_string(job.program->flags) +
+                        " chunks in scratch or for its node, and the limit is " +
+                        std::to_string(RingControl::max_flags)};
+  }
+  std::size_t& chunk_bytes = operation.choice.chunk_bytes;
+  chunk_bytes = transport::round_up(std::min(chunk_bytes, longest), Slicing::grain);
+  job.slicing = {task.block_bytes, static_cast<std::size_t>(job.program->pieces), chunk_bytes};
+  job.streams_output = should_stream(workspace_->setting(), task);
+  job.signature = signature_of(operation);
+}
+
+const Program& Planner::built_in_program(const Operation& operation) {
+  const std::uint64_t key = program_key(operation);
+  if (const auto found = programs_.find(key); found != programs_.end()) return found->second;
+  ScheduleRequest request{operation.collective,
+                          operation.choice.algorithm.value_or(Algorithm::flat),
+                          workspace_->setting().ranks, operation.root};
+  request.shares = operation.choice.shares;
+  for (const auto& seat : workspace_->seats(operation.choice.transport)) {
+    request.nodes.push_back(seat.node);
+  }
+  return programs_.emplace(key, compile_for(operation, generate(request))).first->second;
+}
+
+Program Planner::compile_for(const Operation& operation, const Schedule& schedule) const {
+  const CollectiveTransport transport = operation.choice.transport;
+  return compile(schedule, rank_, workspace_->seats(transport),
+                 transport == CollectiveTransport::single_copy ? InputAccess::lent
+                                                               : InputAccess::through_ring);
+}
+
+}  // namespace portolan::comm::collective

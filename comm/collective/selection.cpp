@@ -1,0 +1,169 @@
+#include <portolan/comm/collective/selection.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+#include <portolan/comm/collective/library.hpp>
+
+// The thresholds come from the measurements in docs/performance.md.
+
+namespace portolan::comm::collective {
+namespace {
+
+using Transport = CollectiveTransport;
+
+constexpr std::size_t kib = 1024;
+constexpr std::size_t mib = kib * kib;
+constexpr std::size_t as_long_as_fits = std::numeric_limits<std::size_t>::max();
+
+/// Beyond this, tables with a chunk for every rank take too long to write out.
+constexpr int most_ranks_with_own_chunks = 256;
+
+std::size_t total_bytes(const Setting& setting, const Task& task) {
+  return task.block_bytes * std::max(input_blocks(task.collective, setting.ranks),
+                                     output_blocks(task.collective, setting.ranks));
+}
+
+/// Each hand-over between device rings costs a kernel and a fence, or a time slice where ranks
+/// share a GPU. Short data is through host memory before that.
+bool should_stage(const Setting& setting, const Task& task, Transport transport) {
+  if (transport == Transport::staged) return true;
+  if (!task.device) return false;
+  if (!setting.device_ipc || transport == Transport::mpi || transport == Transport::messages) {
+    return true;
+  }
+  const std::size_t per_rank = task.collective == Collective::broadcast ? 256 * kib : 512 * kib;
+  return transport == Transport::automatic && setting.ranks > 1 &&
+         total_bytes(setting, task) < per_rank * std::min(setting.ranks, 8);
+}
+
+bool should_call_library(const Setting& setting, const Task& task) {
+  // MPI does not promise the same bits on all ranks.
+  const bool needs_schedule =
+      task.collective == Collective::allreduce &&
+      (task.number == portable::Number::float32 || task.number == portable::Number::float64);
+  if (needs_schedule || setting.nodes == 1 ||
+      !LibraryCall::can_count(task.collective, task.block_bytes, task.number)) {
+    return false;
+  }
+  if (setting.nodes == setting.ranks || task.collective == Collective::alltoall) return true;
+  // These send each block in a message of its own, where MPI joins them.
+  const bool in_blocks = !has_root(task.collective) && task.collective != Collective::allreduce;
+  return in_blocks && (setting.ranks > most_ranks_with_own_chunks ||
+                       (setting.nodes > 2 && task.block_bytes < 64 * kib));
+}
+
+Algorithm between_nodes(int nodes, const Task& task) {
+  const std::size_t bytes = task.block_bytes;
+  switch (task.collective) {
+    case Collective::broadcast:
+    case Collective::reduce:
+      return bytes >= nodes * mib ? Algorithm::chain : Algorithm::binomial_tree;
+    case Collective::allreduce:
+      if (bytes < 64 * kib) return Algorithm::recursive_doubling;
+      return nodes <= 8 ? Algorithm::scatter_allgather : Algorithm::recursive_halving;
+    default:
+      return Algorithm::flat;
+  }
+}
+
+Algorithm on_one_device_node(int ranks, const Task& task) {
+  const bool in_shares = task.collective == Collective::allreduce && ranks > 4;
+  return in_shares ? Algorithm::scatter_allgather : Algorithm::flat;
+}
+
+Algorithm on_one_node(const Setting& setting, const Task& task) {
+  const std::size_t bytes = task.block_bytes;
+  const std::size_t peers = setting.ranks - 1;
+  if (task.collective == Collective::reduce) {
+    if (peers < 3 || peers * bytes <= 32 * kib) return Algorithm::flat;
+    const bool tree = !setting.crowded && bytes >= 16 * kib && (bytes < mib || peers < 5);
+    return tree ? Algorithm::binomial_tree : Algorithm::scatter_allgather;
+  }
+  if (task.collective == Collective::allreduce) {
+    const std::size_t most_flat = peers <= 1 ? mib : 12 * kib / (peers * peers);
+    return bytes <= most_flat ? Algorithm::flat : Algorithm::scatter_allgather;
+  }
+  return Algorithm::flat;
+}
+
+/// Short data is shared out among fewer ranks, since each share costs every rank two flags.
+int shares_for(const Setting& setting, const Task& task, Algorithm algorithm) {
+  const bool in_shares = algorithm == Algorithm::scatter_allgather ||
+                         algorithm == Algorithm::ring || algorithm == Algorithm::recursive_halving;
+  if (!in_shares || (!has_root(task.collective) && task.collective != Collective::allreduce)) {
+    return 0;
+  }
+  const std::size_t least = setting.nodes > 1 ? 32 * kib : 512;
+  const int most = std::min(
+      setting.ranks, most_ranks_with_own_chunks * most_ranks_with_own_chunks / setting.ranks);
+  const std::size_t shares = std::bit_floor(std::max<std::size_t>(task.block_bytes / least, 1));
+  return static_cast<int>(std::min<std::size_t>(shares, std::max(most, 1)));
+}
+
+std::size_t chunk_for(const Setting& setting, const Task& task, const CollectiveChoice& choice) {
+  if (task.device && !choice.staged) return setting.nodes > 1 ? 4 * mib : as_long_as_fits;
+  if (choice.transport == Transport::messages || setting.nodes > 1) return 512 * kib;
+  if (choice.transport == Transport::single_copy || setting.crowded || setting.ranks == 1) {
+    return as_long_as_fits;
+  }
+  if (setting.threads && task.block_bytes >= 512 * kib) return as_long_as_fits;
+  // A pipeline of several stages needs short slices to fill.
+  if (choice.algorithm == Algorithm::binomial_tree || choice.algorithm == Algorithm::chain) {
+    return 8 * kib;
+  }
+  if (has_root(task.collective)) return task.block_bytes < 256 * kib ? 32 * kib : 64 * kib;
+  return 128 * kib;
+}
+
+Transport transport_for(const Setting& setting, const Task& task, const CollectiveOptions& options,
+                        bool on_host) {
+  const bool is_open =
+      options.transport == Transport::automatic || options.transport == Transport::staged;
+  if (options.transport == Transport::mpi ||
+      (is_open && on_host && !options.algorithm && options.schedule == nullptr &&
+       should_call_library(setting, task))) {
+    return Transport::mpi;
+  }
+  if (options.transport == Transport::messages || !setting.shared_memory)
+    return Transport::messages;
+  const bool can_lend = setting.single_copy && on_host && !reduces(task.collective);
+  return can_lend && options.transport == Transport::single_copy ? Transport::single_copy
+                                                                 : Transport::shared;
+}
+
+}  // namespace
+
+CollectiveChoice choose(const Setting& setting, const Task& task,
+                        const CollectiveOptions& options) {
+  CollectiveChoice choice{.algorithm = options.algorithm,
+                          .chunk_bytes = options.chunk_bytes,
+                          .staged = should_stage(setting, task, options.transport)};
+  if (options.transport == Transport::automatic && task.device &&
+      setting.ranks > most_ranks_with_own_chunks && should_call_library(setting, task)) {
+    choice.staged = true;
+  }
+  const bool on_host = !task.device || choice.staged;
+  choice.transport = transport_for(setting, task, options, on_host);
+  if (choice.transport == Transport::mpi) return choice;
+
+  if (options.schedule == nullptr) {
+    if (!choice.algorithm) {
+      const int nodes = choice.transport == Transport::messages ? setting.ranks : setting.nodes;
+      choice.algorithm = nodes > 1 ? between_nodes(nodes, task)
+                         : on_host ? on_one_node(setting, task)
+                                   : on_one_device_node(setting.ranks, task);
+    }
+    choice.shares = shares_for(setting, task, *choice.algorithm);
+  }
+  if (choice.chunk_bytes == 0) choice.chunk_bytes = chunk_for(setting, task, choice);
+  return choice;
+}
+
+bool should_stream(const Setting& setting, const Task& task) {
+  const int writers = task.collective == Collective::reduce ? 1 : setting.ranks / setting.nodes;
+  return task.block_bytes * output_blocks(task.collective, setting.ranks) * writers >= 64 * mib;
+}
+
+}  // namespace portolan::comm::collective

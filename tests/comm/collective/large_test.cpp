@@ -1,0 +1,49 @@
+// Blocks beyond 2 GiB. They take 5 GB on each rank, so ask for them by
+// --gtest_also_run_disabled_tests.
+
+#include <gtest/gtest.h>
+
+#include <portolan/comm/collectives.hpp>
+
+namespace portolan::comm {
+namespace {
+
+using Data = Kokkos::View<std::uint8_t*, Kokkos::HostSpace>;
+
+// 251 is prime, so data that is off by a power of two does not match.
+void fill(const Data& data, int rank) {
+  for (std::size_t i = 0; i < data.size(); ++i) data(i) = static_cast<std::uint8_t>(i % 251 + rank);
+}
+
+std::size_t count_wrong(const std::uint8_t* data, std::size_t count, int factor, int offset) {
+  std::size_t wrong = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    wrong += data[i] != static_cast<std::uint8_t>(i % 251 * factor + offset) ? 1 : 0;
+  }
+  return wrong;
+}
+
+TEST(DISABLED_CollectivesBeyond2GiB, AreRight) {
+  const Communicator world{MPI_COMM_WORLD};
+  const int ranks = world.size();
+  constexpr std::size_t count = (std::size_t{1} << 31U) + 12345;
+  const Data all{"all", count * ranks};
+  const Data mine{all.data() + count * world.rank(), count};
+  for (const auto transport : {CollectiveTransport::automatic, CollectiveTransport::single_copy,
+                               CollectiveTransport::messages}) {
+    SCOPED_TRACE(name_of(transport));
+    fill(mine, world.rank());
+    allgather(world, mine, all, {.transport = transport});
+    for (int r = 0; r < ranks; ++r) EXPECT_EQ(count_wrong(&all(count * r), count, 1, r), 0);
+    allreduce(world, mine, mine, Sum{}, {.transport = transport});
+    EXPECT_EQ(count_wrong(mine.data(), count, ranks, ranks * (ranks - 1) / 2), 0);
+    fill(mine, world.rank());
+    broadcast(world, mine, Root{ranks - 1}, {.transport = transport});
+    EXPECT_EQ(count_wrong(mine.data(), count, 1, ranks - 1), 0);
+  }
+  EXPECT_THROW(broadcast(world, mine, Root{0}, {.transport = CollectiveTransport::mpi}),
+               std::invalid_argument);
+}
+
+}  // namespace
+}  // namespace portolan::comm
