@@ -14,6 +14,7 @@ add_subdirectory(compute)
 add_subdirectory(runtime)
 add_subdirectory(payload)
 add_subdirectory(p2p)
+add_subdirectory(collective)
 add_subdirectory(rma)
 
 add_subdirectory(bytes_and_flops)

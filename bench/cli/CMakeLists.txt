@@ -12,8 +12,9 @@ portolan_add_library(cli
   portolan::bench_runtime
   portolan::bench_p2p
   portolan::bench_rma
+  portolan::bench_collective
   )
 
 # CLI11 is slow to compile and its speed does not matter, so one file holds it, unoptimised.
-portolan_add_program(portolan main.cpp LINK portolan::cli CLI11::CLI11)
+portolan_add_program(portolan main.cpp LINK portolan::cli portolan::bench_collective CLI11::CLI11)
 target_compile_options(portolan PRIVATE -O0)

@@ -1,5 +1,6 @@
 #include <portolan/bench/cli/families.hpp>
 
+#include <portolan/bench/collective/collective.hpp>
 #include <portolan/bench/compute/compute.hpp>
 #include <portolan/bench/memory/memory.hpp>
 #include <portolan/bench/p2p/p2p.hpp>
@@ -15,6 +16,7 @@ const Registry& all_benchmarks() {
     add_compute(registry);
     add_runtime(registry);
     add_p2p(registry);
+    add_collective(registry);
     add_rma(registry);
     return registry;
   }();
