@@ -1,7 +1,6 @@
 #include <portolan/comm/collective/selection.hpp>
 
 #include <algorithm>
-#include <bit>
 #include <limits>
 
 #include <portolan/comm/collective/library.hpp>
@@ -88,20 +87,6 @@ Algorithm on_one_node(const Setting& setting, const Task& task) {
   return Algorithm::flat;
 }
 
-/// Short data is shared out among fewer ranks, since each share costs every rank two flags.
-int shares_for(const Setting& setting, const Task& task, Algorithm algorithm) {
-  const bool in_shares = algorithm == Algorithm::scatter_allgather ||
-                         algorithm == Algorithm::ring || algorithm == Algorithm::recursive_halving;
-  if (!in_shares || (!has_root(task.collective) && task.collective != Collective::allreduce)) {
-    return 0;
-  }
-  const std::size_t least = setting.nodes > 1 ? 32 * kib : 512;
-  const int most = std::min(
-      setting.ranks, most_ranks_with_own_chunks * most_ranks_with_own_chunks / setting.ranks);
-  const std::size_t shares = std::bit_floor(std::max<std::size_t>(task.block_bytes / least, 1));
-  return static_cast<int>(std::min<std::size_t>(shares, std::max(most, 1)));
-}
-
 std::size_t chunk_for(const Setting& setting, const Task& task, const CollectiveChoice& choice) {
   if (task.device && !choice.staged) return setting.nodes > 1 ? 4 * mib : as_long_as_fits;
   if (choice.transport == Transport::messages || setting.nodes > 1) return 512 * kib;
@@ -155,7 +140,8 @@ CollectiveChoice choose(const Setting& setting, const Task& task,
                          : on_host ? on_one_node(setting, task)
                                    : on_one_device_node(setting.ranks, task);
     }
-    choice.shares = shares_for(setting, task, *choice.algorithm);
+    choice.shares = default_shares(task.collective, *choice.algorithm, setting.ranks,
+                                   task.block_bytes, setting.nodes > 1);
   }
   if (choice.chunk_bytes == 0) choice.chunk_bytes = chunk_for(setting, task, choice);
   return choice;

@@ -32,16 +32,16 @@ TreeShape shape_of(Algorithm algorithm) {
   }
 }
 
+bool has_shares(Collective collective, Algorithm algorithm) {
+  if (algorithm == Algorithm::scatter_allgather) return true;
+  return collective == Collective::allreduce &&
+         (algorithm == Algorithm::ring || algorithm == Algorithm::recursive_halving);
+}
+
 int pieces_for(const ScheduleRequest& request, const Groups& groups) {
-  const Algorithm algorithm = request.algorithm;
-  const int most = request.shares > 0 ? std::min(request.shares, request.ranks) : request.ranks;
-  if (has_root(request.collective)) {
-    return algorithm == Algorithm::scatter_allgather ? std::clamp(groups.size() - 1, 1, most) : 1;
-  }
-  const bool in_shares = algorithm == Algorithm::ring ||
-                         algorithm == Algorithm::recursive_halving ||
-                         algorithm == Algorithm::scatter_allgather;
-  return request.collective == Collective::allreduce && in_shares ? most : 1;
+  if (!has_shares(request.collective, request.algorithm)) return 1;
+  const int takers = has_root(request.collective) ? std::max(groups.size() - 1, 1) : request.ranks;
+  return request.shares > 0 ? std::min(request.shares, takers) : takers;
 }
 
 /// Nearly every algorithm spreads each chunk down a tree, or reduces it up one, or both.
@@ -264,6 +264,16 @@ std::span<const Algorithm> algorithms_for(Collective collective) {
     default:
       return rooted;
   }
+}
+
+int default_shares(Collective collective, Algorithm algorithm, int ranks, std::size_t block_bytes,
+                   bool several_nodes) {
+  if (!has_shares(collective, algorithm)) return 0;
+  const std::size_t least_bytes = several_nodes ? 32 << 10 : 512;
+  const int quick_to_generate = (1 << 16) / ranks;
+  const auto most = static_cast<std::size_t>(std::clamp(quick_to_generate, 1, ranks));
+  return static_cast<int>(
+      std::clamp<std::size_t>(std::bit_floor(block_bytes / least_bytes), 1, most));
 }
 
 Schedule generate(const ScheduleRequest& request) {

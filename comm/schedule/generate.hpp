@@ -38,6 +38,11 @@ struct ScheduleRequest {
   int shares = 0;
 };
 
+/// The shares that the library asks for when it runs an algorithm; 0 where they play no part.
+/// Short data is shared out among fewer ranks, since each share costs every rank two waits.
+int default_shares(Collective collective, Algorithm algorithm, int ranks, std::size_t block_bytes,
+                   bool several_nodes);
+
 /// Throws std::invalid_argument for an algorithm that the collective lacks, a root out of range,
 /// or a schedule too large to write out.
 Schedule generate(const ScheduleRequest& request);

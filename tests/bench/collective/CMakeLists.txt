@@ -3,7 +3,7 @@ portolan_add_test(bench_collective collective_test.cpp
 
 set(launch ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 ${MPIEXEC_PREFLAGS})
 if(NOT PORTOLAN_BACKEND STREQUAL CUDA)
-  portolan_add_command_test(collective_command
+  portolan_add_command_test(collective_command LABEL plain
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/command_test.sh $<TARGET_FILE:portolan> ${launch})
   portolan_add_command_test(pull_broadcast RANKS 3 COMMAND $<TARGET_FILE:portolan>
     run collective/pull_broadcast --quick -a bytes=8,10000 -a root=1 -a threads=1,2)
