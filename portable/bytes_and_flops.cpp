@@ -94,7 +94,7 @@ struct Kernel {
     std::int64_t done = 0;
     // A GPU gains from packs only in moving bytes, and only if they leave no thread idle.
     const bool packs_pay =
-        !arch::on_gpu || (shape.columns >= team.team_size() * lanes && shape.steps < 128);
+        !arch::on_gpu || (shape.columns / lanes >= team.team_size() && shape.steps < 128);
     if (shape.stride == 1 && packs_pay) done = blocks<lanes, packs, true>(team, done);
     if constexpr (!arch::on_gpu) done = blocks<lanes, 1, false>(team, done);
     blocks<1, 1, false>(team, done);

@@ -32,6 +32,7 @@ ExitStatus list_command(const ListArguments& arguments) {
   for (const Benchmark* benchmark : benchmarks) width = std::max(width, benchmark->name.size());
   for (const Benchmark* benchmark : benchmarks) {
     std::vector<std::string> axes;
+    axes.reserve(benchmark->axes.size());
     for (const Axis& axis : benchmark->axes) axes.push_back(axis.name);
     fmt::print("{:<{}}  {}{}\n", benchmark->name, width, benchmark->summary,
                axes.empty() ? "" : fmt::format(" [{}]", fmt::join(axes, ", ")));

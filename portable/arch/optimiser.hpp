@@ -43,7 +43,7 @@ KOKKOS_FORCEINLINE_FUNCTION P opaque(P value) {
   } else {
     asm volatile("" : "+r"(value));
 #else
-  } else if constexpr (std::is_integral_v<P> || std::is_pointer_v<P>) {
+  } else if constexpr (std::is_integral_v<P> || std::is_pointer_v<P>) {  // NOLINT(*-branch-clone)
     asm volatile("" : "+r"(value));
   } else {
 #if defined(__x86_64__)

@@ -119,7 +119,7 @@ TEST(Ring, KeepsItsStrideOrHasNoneThatAPrefetcherCouldLearn) {
 TEST(Ring, AShortCutIsFound) {
   const portable::Ring ring{Space{}, {.lines = 100}};
   const Link loop{reinterpret_cast<const Link*>(ring.memory().data()), 0};
-  portable::arch::queue_copy(Space{}, ring.memory().data(), &loop.next, sizeof(const void*));
+  portable::arch::queue_copy(Space{}, ring.memory().data(), &loop, sizeof(const void*));
   EXPECT_EQ(count_broken_links(ring), 1);
 }
 
