@@ -77,8 +77,12 @@ void put_and_read_back(State& state) {
 void transfer_and_acknowledge(State& state, Load load, double pause_seconds) {
   Rig rig{state, Sync::lock, std::move(load)};
   state.detail("target", "polls a flag with MPI_Fetch_and_op");
-  // The flag has a window of its own, so that it is in host memory wherever the data is.
-  std::optional<comm::Window> flag{open_window(state, {.bytes = sizeof(std::int64_t)})};
+  // The flag has a window of its own, so that it is in host memory wherever the data is. It has the
+  // data's flavour, since a poll on another may not drive the part of MPI that the data needs.
+  const payload::Region flag_memory{payload::Memory::host, sizeof(std::int64_t)};
+  comm::WindowOptions options{rig.flavour(), sizeof(std::int64_t)};
+  if (comm::borrows_memory(options.flavour)) options.memory = flag_memory.data();
+  std::optional<comm::Window> flag{open_window(state, options)};
   const auto word = comm::Layout::of<std::int64_t>(1);
   std::int64_t round = 0;
   comm::LockEpoch{*flag, state.rank(), comm::Lock::exclusive}.put(&round, word, {state.rank()});

@@ -42,7 +42,8 @@ std::optional<std::string> shared_memory_shortage(double bytes) {
 std::string remedy(const State& state, Flavour flavour) {
   const auto& software = state.machine().software;
   const std::string library = software.contains("mpi") ? software.at("mpi") : "";
-  const std::string other = comm::borrows_memory(flavour) ? "window=allocate, or " : "";
+  const bool one_node = state.crew().node_ranks == state.ranks();
+  const std::string other = one_node && comm::borrows_memory(flavour) ? "window=allocate, or " : "";
   if (library.starts_with("Open MPI v4")) {
     return other + "mpirun --mca osc pt2pt,sm (pt2pt refuses MPI_THREAD_MULTIPLE)";
   }
