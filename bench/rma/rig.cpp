@@ -42,20 +42,23 @@ Rig::Rig(State& state, Sync sync, Load load)
 
 void Rig::renew_window() { window_.emplace(open_window_over(*state_, options_, traffic_.slots())); }
 
-void Rig::issue(const comm::Access& epoch, const Traffic::Outgoing& transfer) const {
-  const auto& [buffer, target] = transfer;
+void Rig::issue(const comm::Access& epoch, std::span<const Traffic::Outgoing> transfers) const {
+  const comm::Layout& layout = traffic_.layout();
   switch (traffic_.load().operation) {
     case Operation::none:
-      return;
+      break;
     case Operation::put:
-      return epoch.put(buffer, traffic_.layout(), target);
+      for (const auto& [buffer, target] : transfers) epoch.put(buffer, layout, target);
+      break;
     case Operation::get:
-      return epoch.get(buffer, traffic_.layout(), target);
+      for (const auto& [buffer, target] : transfers) epoch.get(buffer, layout, target);
+      break;
     case Operation::accumulate:
-      return epoch.accumulate(buffer, traffic_.layout(), target, op_);
+      for (const auto& [buffer, target] : transfers) epoch.accumulate(buffer, layout, target, op_);
+      break;
     case Operation::get_accumulate:
-      return epoch.get_accumulate(buffer, traffic_.fetched(transfer), traffic_.layout(), target,
-                                  op_);
+      for (const auto& t : transfers)
+        epoch.get_accumulate(t.buffer, traffic_.fetched(t), layout, t.target, op_);
   }
 }
 

@@ -27,12 +27,10 @@ class Rig {
   void free_window() { window_.reset(); }
   void renew_window();
 
-  /// Starts one of this rank's operations, or all of them.
-  void issue(const comm::Access& epoch, const Traffic::Outgoing& transfer) const;
-  void issue(const comm::Access& epoch) const {
-    for (const auto& transfer : traffic_.outgoing()) issue(epoch, transfer);
-  }
-  /// The same as a request.
+  /// Starts some of this rank's operations, or all of them.
+  void issue(const comm::Access& epoch, std::span<const Traffic::Outgoing> transfers) const;
+  void issue(const comm::Access& epoch) const { issue(epoch, traffic_.outgoing()); }
+  /// Starts one as a request.
   comm::AccessRequest request(const comm::PassiveAccess& epoch,
                               const Traffic::Outgoing& transfer) const;
 

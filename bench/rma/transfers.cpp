@@ -36,7 +36,7 @@ void exchange_under_locks(State& state) {
                 watch.start();
                 for (const auto& transfer : rig.traffic().outgoing()) {
                   rig.issue(comm::LockEpoch{rig.window(), transfer.target.rank, comm::Lock::shared},
-                            transfer);
+                            {&transfer, 1});
                 }
                 watch.stop();
               });
