@@ -186,7 +186,7 @@ void add_border(const Catalogue& all) {
   Axis bytes = payload::bytes_axis("64,1K,8K");
   bytes.help = "of a row, which is 2r doubles; a rank has r rows";
   const Catalogue rings =
-      all.without({"memory", "type"})
+      all.without({"memory", "warm", "type"})
           .with(bytes)
           .with(axes::iterations("10"))
           .with(axes::flag("compute", "whether rows are averaged, or only exchanged"));

@@ -134,7 +134,12 @@ Load Given::accumulates(Pattern pattern, Operation operation) const {
 
 Catalogue::Catalogue(Registry& registry)
     : registry_{&registry},
-      axes_{window_axis(), hints_axis(), payload::memory_axis(), axes::type(),
+      axes_{window_axis(),
+            hints_axis(),
+            payload::memory_axis(),
+            axes::flag("warm", "whether an untimed round precedes each timed one, on the same data")
+                .with("false"),
+            axes::type(),
             payload::bytes_axis("8,1K,64K,1M")} {}
 
 Catalogue Catalogue::with(Axis axis) const {

@@ -85,7 +85,7 @@ struct Entry {
 /// Adds measurements that have some axes in common.
 class Catalogue {
  public:
-  /// With the axes `window`, `hints`, `memory`, `type` and `bytes`.
+  /// With the axes `window`, `hints`, `memory`, `warm`, `type` and `bytes`.
   explicit Catalogue(Registry& registry);
 
   [[nodiscard]] Catalogue with(Axis axis) const;

@@ -114,8 +114,10 @@ void Rig::measure_rounds(const payload::Account& account, const payload::Checked
 
 void Rig::measure(const payload::Account& account, const Round& epochs) {
   state_->takes_steps(1);
-  measure_rounds(account,
-                 [&](Stopwatch& watch, std::int64_t) { return round([&] { epochs(watch); }); });
+  const bool warm = state_->get<bool>("warm");
+  measure_rounds(account, [&](Stopwatch& watch, std::int64_t) {
+    return round([&] { run_round(state_->comm(), warm, epochs, watch); }, warm ? 2 : 1);
+  });
 }
 
 void describe_passive_target(State& state, double busy_seconds) {

@@ -12,7 +12,7 @@ void add_rma(Registry& registry) {
   rma::add_polling(all);
   rma::add_two_sided(all);
   rma::add_border(all);
-  rma::add_streams(all);
+  rma::add_streams(all.without({"warm"}));
 }
 
 }  // namespace portolan::bench

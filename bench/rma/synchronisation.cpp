@@ -234,7 +234,8 @@ void add_locks(const Catalogue& all) {
 
 void add_synchronisation(const Catalogue& all) {
   const Catalogue calls = all.with(payload::bytes_axis("8,64K"));
-  const Catalogue flavours = calls.with(window_axis().with("create,allocate,shared,dynamic"));
+  const Catalogue flavours =
+      calls.without({"warm"}).with(window_axis().with("create,allocate,shared,dynamic"));
   calls.function({"onesided_dummy",
                   "nothing: the floor under all other times",
                   Ranks::any,

@@ -27,6 +27,15 @@ std::size_t admit(const State& state, const Load& load, payload::Memory memory) 
 
 }  // namespace
 
+void run_round(MPI_Comm comm, bool warm, const Round& round, Stopwatch& watch) {
+  if (warm) {
+    StartLine barrier{comm, nullptr};
+    Stopwatch unread{barrier};
+    round(unread);
+  }
+  round(watch);
+}
+
 void needs_ranks(const State& state, int needed) {
   state.skip_if(needed > state.ranks(),
                 fmt::format("needs {} ranks and has {}", needed, state.ranks()));

@@ -90,6 +90,10 @@ class Traffic {
   std::uint64_t round_ = 0;
 };
 
+/// Collective. Times `round`, after an untimed one if `warm`, which moves the buffers to the caches
+/// where a repeated transfer finds them.
+void run_round(MPI_Comm comm, bool warm, const Round& round, Stopwatch& watch);
+
 /// Collective. Skips, saying how many are needed, if there are fewer ranks.
 void needs_ranks(const State& state, int needed);
 

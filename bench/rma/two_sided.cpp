@@ -38,13 +38,17 @@ class Messages {
   void measure(const payload::Account& account, const std::function<void()>& work) {
     const bool timed = account.clock == payload::Clock::slowest || !traffic_.outgoing().empty();
     state_->takes_steps(1);
-    payload::measure(*state_, traffic_.completed(account), [&](Stopwatch& watch, std::int64_t) {
-      traffic_.prepare();
+    const bool warm = state_->get<bool>("warm");
+    const Round round = [&](Stopwatch& watch) {
       watch.line_up();
       if (timed) watch.start();
       work();
       if (timed) watch.stop();
       if (!requests_.empty()) wait();
+    };
+    payload::measure(*state_, traffic_.completed(account), [&](Stopwatch& watch, std::int64_t) {
+      traffic_.prepare();
+      run_round(state_->comm(), warm, round, watch);
       return traffic_.count_wrong();
     });
   }
