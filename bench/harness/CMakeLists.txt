@@ -24,6 +24,7 @@ portolan_add_library(harness
   guard.cpp
   hardware.cpp
   launcher.cpp
+  measure_point.cpp
   placement.cpp
   plan.cpp
   progress.cpp

@@ -7,23 +7,14 @@
 #include <string>
 #include <vector>
 
-#include <portolan/bench/harness/plan.hpp>
-#include <portolan/bench/harness/session.hpp>
+#include <portolan/bench/harness/measure_point.hpp>
 #include <portolan/bench/results/error.hpp>
-#include <portolan/bench/results/journal.hpp>
 
 namespace portolan::bench {
 
 /// How long points are measured, by purpose. A GPU needs longer samples to hide its launches.
 enum class Effort { quick, survey, thorough };
 Budget budget_for(Effort effort, const Machine& machine);
-
-/// Collective. Measures one point while the ranks that sit it out sleep. Every rank gets the
-/// results: one for each device, or one for the job. An exception in the benchmark fails its
-/// result; if it leaves other ranks waiting, the job ends with a message. So it does if a
-/// Scope::job benchmark hangs, once the first rank has added a failed result to its `journal`.
-std::vector<Result> measure_point(Session& session, const Point& point, const Budget& budget,
-                                  Journal* journal = nullptr);
 
 /// What the user may change of an effort's budget.
 struct SamplingOptions {
