@@ -8,6 +8,7 @@ add_subdirectory(results)
 add_subdirectory(chart)
 add_subdirectory(report)
 add_subdirectory(harness)
+add_subdirectory(halo)
 
 add_subdirectory(memory)
 add_subdirectory(compute)

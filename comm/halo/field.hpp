@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <type_traits>
 
@@ -25,23 +27,21 @@ namespace halo_impl {
 
 template <class T>
 constexpr WordOp copy_op() {
-  constexpr std::size_t word = alignof(T);
-  return word >= 8   ? WordOp::copy8
-         : word == 4 ? WordOp::copy4
-         : word == 2 ? WordOp::copy2
-                     : WordOp::copy1;
+  constexpr std::array ops{WordOp::copy1, WordOp::copy2, WordOp::copy4, WordOp::copy8};
+  return ops[std::min(std::countr_zero(alignof(T)), 3)];
 }
 
 template <class T, class Scalar = typename ScalarOf<T>::type>
 constexpr WordOp add_op() {
-  if (std::is_same_v<Scalar, double>) return WordOp::add_double;
-  if (std::is_same_v<Scalar, float>) return WordOp::add_float;
-  if (!std::is_integral_v<Scalar> || std::is_same_v<Scalar, bool>) return WordOp::none;
-  for (const WordOp op :
-       {WordOp::add_int8, WordOp::add_int16, WordOp::add_int32, WordOp::add_int64}) {
-    if (word_bytes(op) == sizeof(Scalar)) return op;
+  if constexpr (std::is_integral_v<Scalar> && !std::is_same_v<Scalar, bool> &&
+                sizeof(Scalar) <= 8) {
+    return std::array{WordOp::add_int8, WordOp::add_int16, WordOp::add_int32,
+                      WordOp::add_int64}[std::countr_zero(sizeof(Scalar))];
+  } else if constexpr (std::is_same_v<Scalar, float>) {
+    return WordOp::add_float;
+  } else {
+    return std::is_same_v<Scalar, double> ? WordOp::add_double : WordOp::none;
   }
-  return WordOp::none;
 }
 
 template <class T>

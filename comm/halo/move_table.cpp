@@ -87,7 +87,7 @@ struct WordKernel {
   const Move* moves;
   std::byte* bases[max_bases];
 
-  KOKKOS_FUNCTION void operator()(std::size_t index) const {
+  KOKKOS_FUNCTION void operator()(std::int64_t index, std::int64_t /*always 0*/) const {
     const Move* first = moves + index / lanes_per_tile;
     const auto lane = static_cast<std::uint32_t>(index % lanes_per_tile);
     for (int term = 0; term < first->chain; ++term) {
@@ -208,9 +208,13 @@ void MoveTable::run(const portable::Space& space, std::span<std::byte* const> ba
   if (walk_ == Walk::words) {
     WordKernel kernel{.moves = reinterpret_cast<const Move*>(on_device_.data())};
     std::ranges::copy(bases, kernel.bases);
-    // The hint keeps Kokkos from passing the kernel through constant memory, which synchronises.
-    const Kokkos::RangePolicy<portable::Space, Kokkos::IndexType<std::size_t>> lanes{
-        space, 0, moves_.size() * lanes_per_tile};
+    // Of Kokkos's policies only this one takes a group size and allocates nothing at a launch. The
+    // hint keeps the kernel's arguments out of constant memory, whose use synchronises.
+    using Policy =
+        Kokkos::MDRangePolicy<portable::Space, Kokkos::Rank<2>, Kokkos::IndexType<std::int64_t>>;
+    const Policy lanes(space, {0, 0},
+                       {static_cast<std::int64_t>(moves_.size() * lanes_per_tile), 1},
+                       {lanes_per_tile, 1});
     Kokkos::parallel_for(label_,
                          Kokkos::Experimental::require(
                              lanes, Kokkos::Experimental::WorkItemProperty::HintLightWeight),

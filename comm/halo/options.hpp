@@ -29,6 +29,12 @@ enum class HaloMethod {
   fence,        ///< MPI_Put between fences
 };
 
+/// Every method that can be asked for.
+inline constexpr std::array halo_methods{
+    HaloMethod::automatic,  HaloMethod::shared,     HaloMethod::single_copy,
+    HaloMethod::ipc,        HaloMethod::persistent, HaloMethod::staged,
+    HaloMethod::device_mpi, HaloMethod::post_start, HaloMethod::fence};
+
 /// The enumerator's name, except that `automatic` is "auto".
 std::string_view name(HaloMethod method);
 

@@ -12,8 +12,8 @@ std::atomic<long> allocations{0};
 int launches = 0;
 }  // namespace
 
-// The sanitizers bring their own, which must match their other forms of new and delete.
-#ifndef __SANITIZE_ADDRESS__
+// The address sanitizer brings its own, and nvcc would compile these for the GPU too.
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__CUDA_ARCH__)
 [[gnu::noinline]] void* operator new(std::size_t bytes) {
   ++allocations;
   if (void* memory = std::malloc(bytes)) return memory;

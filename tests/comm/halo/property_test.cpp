@@ -149,9 +149,7 @@ TEST_P(Methods, SurviveRandomDelays) {
   EXPECT_EQ(wrong, 0U);
 }
 
-INSTANTIATE_TEST_SUITE_P(Halo, Methods,
-                         testing::Values(automatic, shared, single_copy, ipc, persistent, staged,
-                                         device_mpi, post_start, fence),
+INSTANTIATE_TEST_SUITE_P(Halo, Methods, testing::ValuesIn(halo_methods),
                          [](const auto& test) { return std::string{name(test.param)}; });
 
 }  // namespace
