@@ -17,6 +17,7 @@ portolan_add_library(comm
   halo/passes.cpp
   halo/pattern.cpp
   halo/plan.cpp
+  halo/row_walk.cpp
   halo/trial_timer.cpp
   transport/buffer.cpp
   transport/device_probe.cpp

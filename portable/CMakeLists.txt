@@ -6,6 +6,7 @@ portolan_add_library(portable
   counters.cpp
   dependent_chain.cpp
   reduce.cpp
+  stencil.cpp
   stream.cpp
   strided_copy.cpp
   PUBLIC portolan::arch Kokkos::kokkos)

@@ -5,7 +5,9 @@
 #include <cstdint>
 #include <stdexcept>
 #include <type_traits>
+#include <utility>
 
+#include <portolan/portable/arch/groups.hpp>
 #include <portolan/portable/arch/optimiser.hpp>
 #include <portolan/portable/arch/pack.hpp>
 
@@ -23,23 +25,41 @@ struct Slab {
   std::uint32_t planes;
 };
 
-// The new values of pack `at` in Depth successive planes. These share most of their loads and
-// partial sums, which the compiler finds once the loop is unrolled.
+// Each lane of the pack at `cell`, added to its two neighbours in the row. Only a CPU can load
+// packs at any address, so a GPU takes the two cells beyond the ends singly, from `ends.before` and
+// `ends.after`.
+struct Ends {
+  int before = -1;
+  int after = 2;
+};
+
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION P three(const double* cell, [[maybe_unused]] Ends ends) {
+  const P middle = arch::load<P>(cell);
+  if constexpr (std::is_class_v<P>) {
+    return P{cell[ends.before], middle[0]} + middle + P{middle[1], cell[ends.after]};
+  } else {
+    return arch::load<P>(cell - 1) + middle + arch::load<P>(cell + 1);
+  }
+}
+
+// The new values of the pack at `at` in Depth successive planes. These share many of their loads
+// and partial sums, which the compiler finds once the loop is unrolled.
 template <Stencil Kind, class P, int Depth>
-KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<P, Depth> update(const Slab& slab, std::int64_t at) {
+KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<P, Depth> update(const Slab& slab, std::int64_t at,
+                                                           Ends ends = {}) {
   const auto one = [](const double* cell) { return arch::load<P>(cell); };
-  const auto three = [&](const double* cell) { return one(cell - 1) + one(cell) + one(cell + 1); };
   const auto nine = [&](const double* cell) {
-    return three(cell - slab.row) + three(cell) + three(cell + slab.row);
+    return three<P>(cell - slab.row, ends) + three<P>(cell, ends) + three<P>(cell + slab.row, ends);
   };
   Kokkos::Array<P, Depth> values;
-  PORTOLAN_UNROLL(16)
+  PORTOLAN_UNROLL(8)
   for (int k = 0; k < Depth; ++k) {
     const double* const below = slab.from + at + (k - 1) * slab.plane;
     const double* const cell = slab.from + at + k * slab.plane;
     const double* const above = slab.from + at + (k + 1) * slab.plane;
     if constexpr (Kind == Stencil::seven_point) {
-      values[k] = (1.0 / 7) * (three(cell) + one(cell - slab.row) + one(cell + slab.row) +
+      values[k] = (1.0 / 7) * (three<P>(cell, ends) + one(cell - slab.row) + one(cell + slab.row) +
                                one(below) + one(above));
     } else {
       values[k] = (1.0 / 27) * (nine(below) + nine(cell) + nine(above));
@@ -48,46 +68,67 @@ KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<P, Depth> update(const Slab& slab, std
   return values;
 }
 
-// For GPUs. A thread takes a column of Depth cells across the planes, and a group of threads a tile
-// of each plane, so that the cells beside a thread's own are in its multiprocessor's cache.
-template <Stencil Kind, int Depth, std::uint32_t Group>
+// For GPUs. A thread takes an aligned pack of Lanes cells in Depth planes, and a group of threads a
+// tile of each, so that the cells beside a thread's own are in its multiprocessor's cache.
+template <Stencil Kind, int Lanes, int Depth, std::uint32_t Group>
 struct Columns {
+  using Pack = arch::Pack<double, Lanes>;
+
   Slab slab;
-  int log_width;  // of a tile
+  int lead;       // cells of a row's first pack that lie before the box
+  int log_width;  // of a tile, in packs
   std::uint32_t tiles_along;
   std::uint32_t tiles_across;
 
-  static void launch(const Space& space, const Slab& slab, std::uint32_t widest) {
-    const std::uint32_t width = std::min(std::bit_ceil(slab.length), widest);
-    const Columns columns{slab, std::countr_zero(width), (slab.length + width - 1) / width,
-                          (slab.rows + Group / width - 1) / (Group / width)};
-    const std::size_t groups = std::size_t{columns.tiles_along} * columns.tiles_across *
-                               ((slab.planes + Depth - 1) / Depth);
-    using Policy = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<Group, 1>>;
-    Kokkos::parallel_for("portolan::jacobi", Policy{space, static_cast<int>(groups), Group},
-                         columns);
+  static Columns tiled(const Slab& slab, std::uint32_t widest) {
+    const auto lead =
+        static_cast<int>(reinterpret_cast<std::uintptr_t>(slab.to) / sizeof(double) % Lanes);
+    const std::uint32_t packs = (lead + slab.length + Lanes - 1) / Lanes;
+    const std::uint32_t width = std::min(std::bit_ceil(packs), widest);
+    return {slab, lead, std::countr_zero(width), (packs + width - 1) / width,
+            (slab.rows + Group / width - 1) / (Group / width)};
+  }
+  [[nodiscard]] std::size_t groups() const {
+    return std::size_t{tiles_along} * tiles_across * ((slab.planes + Depth - 1) / Depth);
   }
 
-  template <class Team>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
-    const auto group = static_cast<std::uint32_t>(team.league_rank());
-    const auto lane = static_cast<std::uint32_t>(team.team_rank());
-    const std::uint32_t strip = group / tiles_along;
-    const std::uint32_t i = ((group % tiles_along) << log_width) + (lane & ((1U << log_width) - 1));
-    const std::uint32_t j = strip % tiles_across * (Group >> log_width) + (lane >> log_width);
-    const std::uint32_t first = strip / tiles_across * Depth;
-    if (i >= slab.length || j >= slab.rows) return;
-    std::int64_t at = first * slab.plane + j * slab.row + i;
-    if (first + Depth <= slab.planes) {
-      const auto values = update<Kind, double, Depth>(slab, at);
-      PORTOLAN_UNROLL(16)
-      for (int k = 0; k < Depth; ++k) slab.to[at + k * slab.plane] = values[k];
-    } else {
-      for (std::uint32_t k = first; k < slab.planes; ++k, at += slab.plane)
-        slab.to[at] = update<Kind, double, 1>(slab, at)[0];
+  template <int Planes>
+  KOKKOS_FORCEINLINE_FUNCTION void column(std::int64_t at, int i) const {
+    const bool first = i >= 0;
+    const bool last = i + Lanes <= static_cast<int>(slab.length);
+    const auto values = update<Kind, Pack, Planes>(slab, at, {first ? -1 : 0, last ? 2 : 1});
+    PORTOLAN_UNROLL(8)
+    for (int k = 0; k < Planes; ++k) {
+      double* const to = slab.to + at + k * slab.plane;
+      if (Lanes == 1 || (first && last)) {
+        arch::store(to, values[k]);
+      } else if constexpr (Lanes == 2) {
+        to[first ? 0 : 1] = first ? values[k][0] : values[k][1];
+      }
     }
   }
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::uint32_t group, std::uint32_t lane) const {
+    const std::uint32_t strip = group / tiles_along;
+    const std::uint32_t pack =
+        ((group % tiles_along) << log_width) + (lane & ((1U << log_width) - 1));
+    const int i = static_cast<int>(pack) * Lanes - lead;
+    const std::uint32_t j = strip % tiles_across * (Group >> log_width) + (lane >> log_width);
+    const std::uint32_t k = strip / tiles_across * Depth;
+    if (i >= static_cast<int>(slab.length) || j >= slab.rows) return;
+    const std::int64_t at = k * slab.plane + j * slab.row + i;
+    if (k + Depth <= slab.planes) return column<Depth>(at, i);
+    for (std::uint32_t rest = 0; k + rest < slab.planes; ++rest)
+      column<1>(at + rest * slab.plane, i);
+  }
 };
+
+template <Stencil Kind, int Lanes>
+void launch_columns(const Space& space, const Slab& slab) {
+  constexpr std::uint32_t group = 256;
+  const auto columns = Columns<Kind, Lanes, 2, group>::tiled(slab, 64 / Lanes);
+  arch::launch_groups<group>("portolan::jacobi", space, columns.groups(), columns);
+}
 
 // For CPUs. A thread takes some planes, and goes through them one band of rows at a time, so that
 // the band's three planes stay in its second-level cache.
@@ -146,7 +187,12 @@ struct Bands {
 template <Stencil Kind>
 void launch(const Space& space, const Slab& slab, [[maybe_unused]] Stores stores) {
   if constexpr (arch::on_gpu) {
-    Columns<Kind, 4, 256>::launch(space, slab, 64);
+    // Pairs of cells need every row of both Views to be aligned alike.
+    const auto skew =
+        reinterpret_cast<std::uintptr_t>(slab.from) ^ reinterpret_cast<std::uintptr_t>(slab.to);
+    if ((slab.row | slab.plane) % 2 == 0 && skew % 16 == 0)
+      return launch_columns<Kind, 2>(space, slab);
+    launch_columns<Kind, 1>(space, slab);
   } else if (stores == Stores::streaming) {
     Bands<Kind, Stores::streaming>::launch(space, slab);
   } else {
@@ -162,9 +208,9 @@ Slab slab_of(const StencilField& from, const StencilField& to, const Box<3>& box
       throw std::invalid_argument{"jacobi needs two different Views of one shape"};
     }
     if (box.begin[d] < 1 || std::cmp_greater_equal(box.end[d], from.extent(d)) ||
-        !std::in_range<std::int32_t>(box.extent(d))) {
+        !std::in_range<std::int32_t>(2 * box.extent(d))) {
       throw std::invalid_argument{
-          "jacobi needs a cell on every side of its box, and extents below 2^31"};
+          "jacobi needs a cell on every side of its box, and extents below 2^30"};
     }
     offset += box.begin[d] * static_cast<std::int64_t>(from.stride(d));
   }

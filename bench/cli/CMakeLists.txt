@@ -11,6 +11,7 @@ portolan_add_library(cli
   portolan::bench_compute
   portolan::bench_runtime
   portolan::bench_p2p
+  portolan::bench_halo
   portolan::bench_rma
   portolan::bench_collective
   )

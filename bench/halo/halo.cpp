@@ -1,6 +1,7 @@
 #include <portolan/bench/halo/halo.hpp>
 
 #include <portolan/bench/halo/benchmarks.hpp>
+#include <portolan/bench/harness/sizing.hpp>
 #include <portolan/comm/halo/options.hpp>
 #include <portolan/portable/arch/runtime.hpp>
 
@@ -58,7 +59,8 @@ void add_halo(Registry& registry) {
                methods({"mpi", "mpi_device"}).with("auto,mpi", "auto,mpi")},
       .run = [](State& state) { halo::exchange(state); },
       .scope = Scope::job,
-      .survey = {Sweep{}},
+      .survey = {Sweep{}, Sweep{.axes = {"cells=32x32x32,128x128x128", "method=mpi_device"},
+                                .only_if = has_gpu}},
   });
   registry.add({
       .name = "halo/stencil",

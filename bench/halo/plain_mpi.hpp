@@ -8,7 +8,6 @@
 #include <portolan/bench/halo/domain.hpp>
 #include <portolan/comm/transport/buffer.hpp>
 #include <portolan/comm/window/layout.hpp>
-#include <portolan/portable/arch/queue_copy.hpp>
 
 namespace portolan::bench::halo {
 
@@ -45,67 +44,50 @@ void transfer(const Domain::Geometry& geometry, const FieldSet<T>& fields, const
 }
 
 /// Irecv, a pack kernel for each neighbour, Isend, Waitall and an unpack kernel for each, on
-/// buffers made once. On a GPU it fences once, and goes through pinned memory unless
-/// `device_pointers`.
+/// buffers made once. On a GPU it fences once, and packs into pinned memory unless
+/// `device_pointers`. That is faster than packing on the device and copying.
 template <class T>
 class PlainMpi {
  public:
   PlainMpi(const Domain& domain, comm::Neighbours which, const FieldSet<T>& fields,
            bool device_pointers)
-      : comm_{domain.grid().communicator().mpi()},
-        geometry_{domain.geometry()},
-        fields_{fields},
-        staged_{portable::arch::on_gpu && !device_pointers} {
+      : comm_{domain.grid().communicator().mpi()}, geometry_{domain.geometry()}, fields_{fields} {
     using comm::transport::Place;
+    const Place place = device_pointers ? Place::device : Place::pinned;
     for (const Neighbour& neighbour : neighbours_of(domain, which)) {
       const std::size_t bytes = neighbour.rim.size() * fields.count * sizeof(T);
-      Link& link = links_.emplace_back(Link{neighbour,
-                                            comm::Layout::of<std::byte>(bytes),
-                                            {Place::device, bytes},
-                                            {Place::device, bytes}});
-      if (!staged_) continue;
-      link.pinned_out = {Place::pinned, bytes};
-      link.pinned_in = {Place::pinned, bytes};
+      links_.push_back(
+          {neighbour, comm::Layout::of<std::byte>(bytes), {place, bytes}, {place, bytes}});
     }
     requests_.resize(2 * links_.size());
   }
 
   /// With `sum`, ghosts travel to their owners and are added.
   void exchange(bool sum) {
-    const portable::Space space;
     MPI_Request* request = requests_.data();
-    for (const Link& link : links_) {
-      PORTOLAN_MPI(MPI_Irecv, (staged_ ? link.pinned_in : link.in).data(), link.message.count(),
-                   link.message.type(), link.neighbour.rank, 26 - link.neighbour.direction, comm_,
-                   request++);
-    }
-    const auto send = [&](const Link& link) {
-      PORTOLAN_MPI(MPI_Isend, (staged_ ? link.pinned_out : link.out).data(), link.message.count(),
-                   link.message.type(), link.neighbour.rank, link.neighbour.direction, comm_,
-                   request++);
+    const auto post_receives = [&] {
+      for (const auto& [neighbour, message, out, in] : links_) {
+        PORTOLAN_MPI(MPI_Irecv, in.data(), message.count(), message.type(), neighbour.rank,
+                     26 - neighbour.direction, comm_, request++);
+      }
     };
+    const auto send = [&](const Link& link) {
+      PORTOLAN_MPI(MPI_Isend, link.out.data(), link.message.count(), link.message.type(),
+                   link.neighbour.rank, link.neighbour.direction, comm_, request++);
+    };
+    if (!portable::arch::on_gpu) post_receives();
     for (const Link& link : links_) {
       transfer<Transfer::pack>(geometry_, fields_, sum ? link.neighbour.ghost : link.neighbour.rim,
                                reinterpret_cast<T*>(link.out.data()));
-
       if (!portable::arch::on_gpu) send(link);
     }
     if (portable::arch::on_gpu) {
-      // Kernels and copies go in groups: ranks that share a GPU switch contexts between the two.
-      for (const Link& link : links_) {
-        if (staged_)
-          portable::arch::queue_copy(space, link.pinned_out.data(), link.out.data(),
-                                     link.out.size());
-      }
-      space.fence();
+      portable::Space{}.fence();  // only now is the last exchange surely unpacked
+      post_receives();
       for (const Link& link : links_) send(link);
     }
     PORTOLAN_MPI(MPI_Waitall, static_cast<int>(requests_.size()), requests_.data(),
                  MPI_STATUSES_IGNORE);
-    for (const Link& link : links_) {
-      if (staged_)
-        portable::arch::queue_copy(space, link.in.data(), link.pinned_in.data(), link.in.size());
-    }
     for (const Link& link : links_) {
       T* const arrived = reinterpret_cast<T*>(link.in.data());
       if (sum) {
@@ -122,14 +104,11 @@ class PlainMpi {
     comm::Layout message;
     comm::transport::Buffer out;
     comm::transport::Buffer in;
-    comm::transport::Buffer pinned_out;
-    comm::transport::Buffer pinned_in;
   };
 
   MPI_Comm comm_;
   Domain::Geometry geometry_;
   FieldSet<T> fields_;
-  bool staged_;
   std::vector<Link> links_;
   std::vector<MPI_Request> requests_;
 };

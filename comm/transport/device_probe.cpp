@@ -1,15 +1,12 @@
-// What an MPI library says of its GPU support can be wrong either way, and handing a device pointer
-// to one without it ends in SIGSEGV. But device addresses are reserved in the host's address space
-// too, as pages without access. Opening those pages puts a decoy behind the same pointer: an MPI
-// that ignores the GPU moves the decoy's zeros, and only one that knows it moves the device's data.
+// What an MPI library says of its GPU support can be wrong either way, so this tries it, behind a
+// decoy that keeps one without support from crashing.
 #include <portolan/comm/transport/device_probe.hpp>
 
 #include <cstdint>
 #include <vector>
 
-#include <sys/mman.h>
-
 #include <portolan/comm/transport/buffer.hpp>
+#include <portolan/portable/arch/decoy.hpp>
 #include <portolan/portable/arch/runtime.hpp>
 
 namespace portolan::comm::transport {
@@ -17,27 +14,8 @@ namespace {
 
 namespace arch = portable::arch;
 
-constexpr std::size_t block_bytes = 2U << 20U;  // a whole device page, shared with nothing else
+constexpr std::size_t block_bytes = arch::Decoy::page_bytes;
 constexpr std::size_t half = block_bytes / 2;
-
-class Decoy {
- public:
-  explicit Decoy(std::byte* device)
-      : device_{device},
-        open_{device != nullptr && mprotect(device, block_bytes, PROT_READ | PROT_WRITE) == 0} {}
-  Decoy(const Decoy&) = delete;
-  Decoy& operator=(const Decoy&) = delete;
-  ~Decoy() {
-    if (!open_) return;
-    madvise(device_, block_bytes, MADV_DONTNEED);
-    mprotect(device_, block_bytes, PROT_NONE);
-  }
-  explicit operator bool() const { return open_; }
-
- private:
-  std::byte* device_;
-  bool open_;
-};
 
 // The ring crosses every kind of link: within nodes and between them.
 bool passes_round_ring(MPI_Comm comm, std::byte* device, int bytes) {
@@ -62,7 +40,7 @@ bool probe_device_pointers(MPI_Comm comm) {
   if (!arch::needs_gpu()) return false;
   const OwnedComm ring = OwnedComm::duplicate(comm);
   const arch::Block device = arch::allocate_device(block_bytes);
-  const Decoy decoy{device.get()};
+  const arch::Decoy decoy{device.get(), block_bytes};
   // Short and long messages take different protocols.
   return all_of(ring.get(), static_cast<bool>(decoy)) &&
          passes_round_ring(ring.get(), device.get(), 8) &&

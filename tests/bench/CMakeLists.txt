@@ -1,6 +1,7 @@
 add_subdirectory(timing)
 add_subdirectory(chart)
 add_subdirectory(cli)
+add_subdirectory(halo)
 add_subdirectory(harness)
 add_subdirectory(node)
 add_subdirectory(collective)
