@@ -74,8 +74,8 @@ struct Fold {
   Arithmetic arithmetic;  ///< Not used with one source.
   /// Whether the first target goes past the caches, which saves reading it first.
   bool streams_first_target = false;
-  /// Whether other cores have read a target, and so hold it in their caches.
-  bool targets_are_shared = false;
+  /// Whether other cores have read the last target, and so hold it in their caches.
+  bool shares_last_target = false;
   int source_count = 0;
   int target_count = 0;
   std::byte* targets[max_targets]{};  // plain arrays, since GPU kernels index them

@@ -6,6 +6,7 @@
 
 #include <portolan/portable/arch/pack.hpp>
 #include <portolan/portable/arch/queue_copy.hpp>
+#include <portolan/portable/arch/shared_lines.hpp>
 
 namespace portolan::portable {
 namespace {
@@ -108,46 +109,49 @@ Fold part_of(Fold fold, std::size_t start, std::size_t most_bytes) {
 /// So much stays in the nearest cache from the time it is read until all targets have it.
 constexpr std::size_t tile_bytes = 8 << 10;
 
-/// Stores whole cache lines by memcpy, which unlike a loop does not fetch them first. That is up
-/// to five times as fast on lines that other cores have read.
-void fold_tile(Fold tile) {
-  alignas(cache_line) std::array<std::byte, tile_bytes> reduced;
-  const Fold whole = tile;
-  if (tile.source_count > 1) {
-    tile.target_count = 1;
-    tile.targets[0] = reduced.data();
-    reduce_on_host(tile);
-  }
-  const std::byte* result = tile.source_count > 1 ? reduced.data() : tile.sources[0];
-  for (int i = whole.target_count - 1; i >= 0; --i) {
-    if (i == 0 && whole.streams_first_target) {
-      copy_streaming(whole.targets[i], result, whole.bytes);
+/// `fold` has one source.
+void copy_on_host(const Fold& fold) {
+  for (int i = fold.target_count - 1; i >= 0; --i) {
+    if (i == 0 && fold.streams_first_target) {
+      copy_streaming(fold.targets[i], fold.sources[0], fold.bytes);
+    } else if (i == fold.target_count - 1 && fold.shares_last_target) {
+      arch::copy_to_shared_lines(fold.targets[i], fold.sources[0], fold.bytes);
     } else {
-      std::memcpy(whole.targets[i], result, whole.bytes);
+      std::memcpy(fold.targets[i], fold.sources[0], fold.bytes);
     }
   }
 }
 
+/// Reduces into the cache, so that each target gets the kind of store that suits it.
+void fold_tile(Fold tile) {
+  alignas(cache_line) std::array<std::byte, tile_bytes> reduced;
+  if (tile.source_count > 1) {
+    Fold reduction = tile;
+    reduction.target_count = 1;
+    tile.sources[0] = reduction.targets[0] = reduced.data();
+    reduce_on_host(reduction);
+  }
+  copy_on_host(tile);
+}
+
 void fold_on_this_thread(const Fold& fold) {
   constexpr std::size_t least_tiled_bytes = 2 << 10;
-  const bool is_short = fold.bytes < least_tiled_bytes;
-  const bool is_plain = fold.target_count == 1 && !fold.streams_first_target;
-  if (fold.source_count == 1 && (is_short || is_plain)) {
-    for (int i = 0; i < fold.target_count; ++i) {
-      std::memcpy(fold.targets[i], fold.sources[0], fold.bytes);
-    }
-  } else if (is_short || (is_plain && !fold.targets_are_shared)) {
+  const bool plain_stores_do = !fold.streams_first_target &&
+                               !(fold.shares_last_target && arch::memcpy_takes_lines_quickly());
+  if (fold.source_count == 1 && (fold.target_count == 1 || fold.bytes <= tile_bytes)) {
+    copy_on_host(fold);
+  } else if (fold.source_count > 1 && (plain_stores_do || fold.bytes < least_tiled_bytes)) {
     reduce_on_host(fold);
   } else {
     for (std::size_t at = 0; at < fold.bytes; at += tile_bytes) {
       fold_tile(part_of(fold, at, tile_bytes));
     }
-    if (fold.streams_first_target) arch::finish_streaming();
   }
+  if (fold.streams_first_target) arch::finish_streaming();
 }
 
 /// The lowest bit that is set shows the alignment which all arrays share.
-std::uintptr_t address_bits(const Fold& fold) {
+[[maybe_unused]] std::uintptr_t address_bits(const Fold& fold) {
   std::uintptr_t bits = 0;
   for (int i = 0; i < fold.source_count; ++i) {
     bits |= reinterpret_cast<std::uintptr_t>(fold.sources[i]);

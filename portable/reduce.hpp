@@ -1,8 +1,6 @@
 #pragma once
 // The kernel behind a Fold, on the host and on the device.
 
-#include <utility>
-
 #include <portolan/portable/arch/kokkos.hpp>
 #include <portolan/portable/fold.hpp>
 
@@ -24,7 +22,7 @@ class HostFolds final : public FoldRunner {
 /// Queues folds on an instance of the default execution space.
 class DeviceFolds final : public FoldRunner {
  public:
-  explicit DeviceFolds(Space space) : FoldRunner{true}, space_{std::move(space)} {}
+  explicit DeviceFolds(const Space& space) : FoldRunner{true}, space_{space} {}
   void run(const Fold& fold) override;
   void finish() override;
 

@@ -19,10 +19,10 @@ Engine& Engine::of(const Communicator& world) {
   if (!engine) {
     // Operations are left over if an exception unwound their requests. If they cannot be finished,
     // MPI may still be writing to their buffers, which must then stay.
-    engine.reset(new Engine{world}, [](Engine* ending) {
-      if (!ending->broken_ && may_free_collectively()) ending->wait_for_all();
-      if (ending->queue_.empty()) delete ending;
-    });
+    engine = {new Engine{world}, [](Engine* ending) {
+                if (!ending->broken_ && may_free_collectively()) ending->wait_for_all();
+                if (ending->queue_.empty()) delete ending;
+              }};
   }
   return *engine;
 }
@@ -45,7 +45,8 @@ void Engine::prepare(const Communicator& world, Operation& operation,
     throw std::invalid_argument{"give at most one of an algorithm, a schedule and transport mpi"};
   }
   const Task task{operation.collective, operation.operands.block_bytes,
-                  operation.job.arithmetic.number, operation.device};
+                  operation.job.arithmetic.number, operation.device,
+                  operation.operands.overlap == Overlap::in_place};
   operation.choice = choose(workspace_.setting(), task, options);
   if (task.device && !operation.choice.staged && workspace_.device_is_untried()) {
     wait_for_all();
@@ -76,7 +77,7 @@ void Engine::run(const Operation& operation) {
   wait_for_all();
   if (operation.is_local) {
     const auto& [input, output, bytes, overlap, order] = operation.operands;
-    if (bytes > 0 && input.data != output.data) std::memmove(output.data, input.data, bytes);
+    if (bytes > 0 && input.data != output.data) std::memcpy(output.data, input.data, bytes);
     return;
   }
   unless_broken([&] {

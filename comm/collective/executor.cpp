@@ -3,8 +3,6 @@
 #include <cstring>
 #include <utility>
 
-#include <portolan/portable/arch/prefetch.hpp>
-
 namespace portolan::comm::collective {
 
 Executor::Executor(Rings rings, portable::FoldRunner& folds, MPI_Comm comm, const PeerMemory* peers)
@@ -87,12 +85,6 @@ void Executor::run(const Stage& stage) {
     for (const Move& move : stage.moves) signal(move);
     return;
   }
-  if (!in_flag_lines_) {
-    const std::size_t head = std::min<std::size_t>(job_->slicing.slice, 512);
-    for (const Operand& slot : stage.flags) {
-      if (slot.index < job_->program->slots) portable::arch::prefetch(address(slot, 0), head);
-    }
-  }
   for (const Move& move : stage.moves) {
     run(move);
     signal(move);
@@ -102,38 +94,54 @@ void Executor::run(const Stage& stage) {
 void Executor::run(const Move& move) {
   const std::size_t start = job_->slicing.start(move.piece, round_);
   const std::size_t bytes = job_->slicing.length(move.piece, round_);
-  if (bytes == 0 || (move.targets.empty() && move.kind == Move::Kind::fold)) return;
-  const Operand& first = move.sources.front();
+  if (bytes == 0) return;
+  if (move.kind == Move::Kind::fold) return fold(move, start, bytes);
 
+  const Operand& source = move.sources.front();
+  const std::byte* lent = nullptr;
   if (move.kind == Move::Kind::lend) {
-    const std::byte* lent = address(first, start);
-    std::memcpy(rings_.line(rings_.me(), move.raises).payload.data(), &lent, sizeof lent);
-  } else if (move.kind == Move::Kind::fetch) {
-    const std::byte* lent = nullptr;
-    std::memcpy(&lent, rings_.line(first.peer, first.index).payload.data(), sizeof lent);
-    peers_->read(first.peer, address(move.targets.front(), start), lent, bytes);
+    lent = address(source, start);
+    std::memcpy(rings_.line(rings_.me(), move.raises).payload.data(), static_cast<void*>(&lent),
+                sizeof lent);
   } else {
-    fold_.bytes = bytes;
-    fold_.source_count = fold_.target_count = 0;
-    for (const Operand& source : move.sources) {
-      fold_.sources[fold_.source_count++] = address(source, start);
-    }
-    for (const Operand& target : move.targets) {
-      std::byte* to = address(target, start);
-      const bool is_there = fold_.source_count == 1 && to == fold_.sources[0];
-      if (!is_there) fold_.targets[fold_.target_count++] = to;
-    }
-    fold_.streams_first_target = job_->streams_output &&
-                                 move.targets.front().kind == Operand::Kind::output &&
-                                 std::cmp_equal(fold_.target_count, move.targets.size());
-    fold_.targets_are_shared = move.raises >= 0;
-    if (fold_.target_count > 0) folds_->run(fold_);
+    std::memcpy(static_cast<void*>(&lent), rings_.line(source.peer, source.index).payload.data(),
+                sizeof lent);
+    peers_->read(source.peer, address(move.targets.front(), start), lent, bytes);
   }
+}
+
+void Executor::fold(const Move& move, std::size_t start, std::size_t bytes) {
+  fold_.bytes = bytes;
+  fold_.source_count = fold_.target_count = 0;
+  fold_.streams_first_target = fold_.shares_last_target = false;
+  for (const Operand& source : move.sources) {
+    fold_.sources[fold_.source_count++] = address(source, start);
+  }
+  for (const Operand& target : move.targets) {
+    if (target.kind == Operand::Kind::outbox && sent_in_place(move) != nullptr) continue;
+    std::byte* to = address(target, start);
+    if (fold_.source_count == 1 && to == fold_.sources[0]) continue;
+    fold_.targets[fold_.target_count++] = to;
+    if (target.kind == Operand::Kind::output) fold_.streams_first_target = job_->streams_output;
+    fold_.shares_last_target =
+        target.kind == Operand::Kind::slot && move.raises >= 0 && !in_flag_lines_;
+  }
+  if (fold_.target_count > 0) folds_->run(fold_);
+}
+
+const Operand* Executor::sent_in_place(const Move& move) const {
+  if (!move.sends_from || folds_->queues()) return nullptr;
+  const bool lasts = move.sends_from->kind == Operand::Kind::output || !job_->overwrites_input;
+  return lasts ? &*move.sends_from : nullptr;
 }
 
 void Executor::signal(const Move& move) {
   if (move.raises >= 0) rings_.raise(move.raises);
-  for (const int message : move.sends) mailbox_.send(message);
+  for (const int message : move.sends) {
+    const Operand* own = sent_in_place(move);
+    mailbox_.send(
+        message, own != nullptr ? address(*own, job_->slicing.start(move.piece, round_)) : nullptr);
+  }
 }
 
 std::byte* Executor::address(const Operand& operand, std::size_t start) const {

@@ -19,6 +19,7 @@ struct Job {
   Slicing slicing;
   portable::Arithmetic arithmetic;
   bool streams_output = false;
+  bool overwrites_input = false;
   std::uint16_t signature = 0;
 };
 
@@ -44,7 +45,9 @@ class Executor {
   bool ready(const Stage& stage);
   void run(const Stage& stage);
   void run(const Move& move);
+  void fold(const Move& move, std::size_t start, std::size_t bytes);
   void signal(const Move& move);
+  [[nodiscard]] const Operand* sent_in_place(const Move& move) const;
   [[nodiscard]] std::byte* address(const Operand& operand, std::size_t start) const;
 
   Rings rings_;

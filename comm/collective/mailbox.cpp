@@ -43,15 +43,21 @@ void Mailbox::close_round() { post_receives(round_ + rounds_in_flight); }
 bool Mailbox::flushed() { return std::ranges::all_of(sends_, all_done); }
 
 bool Mailbox::arrived(int message) {
+  // On a crowded node MPI may give up the core in each test, and the caller does after all of them.
+  constexpr int tests = 4;
+  MPI_Request& request = receives_[round_ % rounds_in_flight][message];
   int done = 0;
-  PORTOLAN_MPI(MPI_Test, &receives_[round_ % rounds_in_flight][message], &done, MPI_STATUS_IGNORE);
+  for (int test = 0; test < tests && done == 0; ++test) {
+    PORTOLAN_MPI(MPI_Test, &request, &done, MPI_STATUS_IGNORE);
+  }
   return done != 0;
 }
 
-void Mailbox::send(int message) {
+void Mailbox::send(int message, const std::byte* data) {
   const auto [rank, piece, box] = program_->outgoing[message];
-  PORTOLAN_MPI(MPI_Isend, outbox(box), static_cast<int>(slicing_.length(piece, round_)), MPI_BYTE,
-               rank, tag, comm_, &sends_[round_ % rounds_in_flight].emplace_back());
+  PORTOLAN_MPI(MPI_Isend, data != nullptr ? data : outbox(box),
+               static_cast<int>(slicing_.length(piece, round_)), MPI_BYTE, rank, tag, comm_,
+               &sends_[round_ % rounds_in_flight].emplace_back());
 }
 
 std::byte* Mailbox::box_of(std::size_t round, std::size_t box) const {

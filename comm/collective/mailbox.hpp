@@ -32,7 +32,8 @@ class Mailbox {
     return box_of(round_, program_->incoming.size() + box);
   }
   bool arrived(int message);
-  void send(int message);
+  /// Sends `data`, which must stay as it is until flushed(), or else the message's outbox.
+  void send(int message, const std::byte* data = nullptr);
 
  private:
   static constexpr std::size_t rounds_in_flight = 4;

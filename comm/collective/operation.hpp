@@ -30,7 +30,7 @@ struct Operation {
   bool packs_output = false;
   bool packs_into_one_buffer = false;
 
-  /// Whether all there is to do is to move the input's bytes, if any, to the output.
+  /// Whether all there is to do is to copy the input's bytes, if any, to the output.
   bool is_local = false;
 
   std::unique_ptr<const Program> own_program;

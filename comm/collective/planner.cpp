@@ -52,11 +52,10 @@ void Planner::complete(Operation& operation, const Task& task, const Schedule* s
   }
   if (operation.choice.transport != CollectiveTransport::mpi) make_job(operation, task, schedule);
   decide_packing(operation);
-  const Setting& setting = workspace_->setting();
-  const bool uses_threads = setting.threads && task.block_bytes >= portable::least_parallel_bytes;
-  operation.is_local =
-      task.block_bytes == 0 || (setting.ranks == 1 && operation.place == Place::host &&
-                                !uses_threads && !operation.packs_input && !operation.packs_output);
+  const bool is_quick = task.in_place || task.block_bytes < portable::least_parallel_bytes;
+  operation.is_local = task.block_bytes == 0 ||
+                       (workspace_->setting().ranks == 1 && operation.place == Place::host &&
+                        is_quick && !operation.packs_input && !operation.packs_output);
 }
 
 void Planner::make_job(Operation& operation, const Task& task, const Schedule* schedule) {
@@ -78,6 +77,7 @@ void Planner::make_job(Operation& operation, const Task& task, const Schedule* s
   chunk_bytes = transport::round_up(std::min(chunk_bytes, longest), Slicing::grain);
   job.slicing = {task.block_bytes, static_cast<std::size_t>(job.program->pieces), chunk_bytes};
   job.streams_output = should_stream(workspace_->setting(), task);
+  job.overwrites_input = task.in_place && task.collective != Collective::broadcast;
   job.signature = signature_of(operation);
 }
 

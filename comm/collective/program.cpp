@@ -155,6 +155,7 @@ class Compiler {
 
     const int box = program_.outboxes++;
     move.targets.push_back({Kind::outbox, box});
+    if (value.chunk.buffer != BufferKind::scratch) move.sends_from = own_block(value.chunk);
     // The nearest child of a binomial tree has the most work before it, so it is served first.
     std::vector<int> ranks = value.far_ranks;
     std::ranges::rotate(ranks, std::ranges::upper_bound(ranks, me_));
@@ -213,6 +214,7 @@ class Compiler {
       add({Move::Kind::fetch, move.piece, move.sources, {landing}});
       move.sources = {landing};
       move.targets.pop_back();
+      move.sends_from.reset();
     }
     add(std::move(move));
   }

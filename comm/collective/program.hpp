@@ -2,6 +2,7 @@
 // One rank's part of a schedule, with the transport to each peer worked in.
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -33,9 +34,11 @@ struct Move {
   Kind kind = Kind::fold;
   int piece = 0;
   std::vector<Operand> sources;
-  std::vector<Operand> targets;  ///< An output comes first.
+  std::vector<Operand> targets;  ///< An output comes first, and an outbox last.
   int raises = -1;               ///< The slot whose flag goes up afterwards, if any.
   std::vector<int> sends;        ///< The outgoing messages that leave afterwards.
+  /// The caller's own block, if it holds what they carry. The host then needs no outbox.
+  std::optional<Operand> sends_from;
 };
 
 /// Moves that need no wait between them.

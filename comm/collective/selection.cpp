@@ -1,6 +1,7 @@
 #include <portolan/comm/collective/selection.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 
 #include <portolan/comm/collective/library.hpp>
@@ -73,32 +74,34 @@ Algorithm on_one_device_node(int ranks, const Task& task) {
 }
 
 Algorithm on_one_node(const Setting& setting, const Task& task) {
-  const std::size_t bytes = task.block_bytes;
   const std::size_t peers = setting.ranks - 1;
-  if (task.collective == Collective::reduce) {
-    if (peers < 3 || peers * bytes <= 32 * kib) return Algorithm::flat;
-    const bool tree = !setting.crowded && bytes >= 16 * kib && (bytes < mib || peers < 5);
-    return tree ? Algorithm::binomial_tree : Algorithm::scatter_allgather;
+  std::size_t most_flat = as_long_as_fits;
+  if (task.collective == Collective::reduce && peers > 4) most_flat = 48 * kib / peers;
+  if (task.collective == Collective::allreduce && peers > 1) {
+    most_flat = 16 * kib / (peers > 4 ? peers * peers : peers);
   }
-  if (task.collective == Collective::allreduce) {
-    const std::size_t most_flat = peers <= 1 ? mib : 12 * kib / (peers * peers);
-    return bytes <= most_flat ? Algorithm::flat : Algorithm::scatter_allgather;
-  }
-  return Algorithm::flat;
+  return task.block_bytes <= most_flat ? Algorithm::flat : Algorithm::scatter_allgather;
+}
+
+bool single_copy_pays(const Setting& setting, const Task& task) {
+  return task.collective == Collective::alltoall && task.block_bytes >= 64 * kib &&
+         !task.in_place && !setting.quick_rings && !setting.threads;
 }
 
 std::size_t chunk_for(const Setting& setting, const Task& task, const CollectiveChoice& choice) {
   if (task.device && !choice.staged) return setting.nodes > 1 ? 4 * mib : as_long_as_fits;
-  if (choice.transport == Transport::messages || setting.nodes > 1) return 512 * kib;
-  if (choice.transport == Transport::single_copy || setting.crowded || setting.ranks == 1) {
-    return as_long_as_fits;
+  if (choice.transport == Transport::messages || setting.nodes > 1) {
+    return has_root(task.collective) ? 512 * kib : mib;
   }
   if (setting.threads && task.block_bytes >= 512 * kib) return as_long_as_fits;
+  if (setting.ranks == 1) return 128 * kib;
+  if (choice.transport == Transport::single_copy || setting.crowded) return as_long_as_fits;
   // A pipeline of several stages needs short slices to fill.
   if (choice.algorithm == Algorithm::binomial_tree || choice.algorithm == Algorithm::chain) {
     return 8 * kib;
   }
-  if (has_root(task.collective)) return task.block_bytes < 256 * kib ? 32 * kib : 64 * kib;
+  if (has_root(task.collective))
+    return std::clamp(std::bit_floor(task.block_bytes / 8), 32 * kib, 128 * kib);
   return 128 * kib;
 }
 
@@ -114,8 +117,9 @@ Transport transport_for(const Setting& setting, const Task& task, const Collecti
   if (options.transport == Transport::messages || !setting.shared_memory)
     return Transport::messages;
   const bool can_lend = setting.single_copy && on_host && !reduces(task.collective);
-  return can_lend && options.transport == Transport::single_copy ? Transport::single_copy
-                                                                 : Transport::shared;
+  const bool lends =
+      options.transport == Transport::single_copy || (is_open && single_copy_pays(setting, task));
+  return can_lend && lends ? Transport::single_copy : Transport::shared;
 }
 
 }  // namespace

@@ -13,6 +13,7 @@ struct Setting {
   int nodes = 1;  ///< As many as ranks where they got no shared memory.
   bool shared_memory = true;
   bool single_copy = false;
+  bool quick_rings = false;  ///< Whether two copies through a ring always beat a single one.
   bool device_ipc = true;
   bool threads = false;  ///< Whether every rank has several cores to fold with.
   bool crowded = false;  ///< Whether ranks outnumber cores anywhere.
@@ -23,6 +24,7 @@ struct Task {
   std::size_t block_bytes = 0;
   portable::Number number = portable::Number::uint8;
   bool device = false;
+  bool in_place = false;
 };
 
 /// Fills in what `options` leave open, and replaces what the setting does not allow. The chunk

@@ -5,6 +5,8 @@
 
 #include <unistd.h>
 
+#include <portolan/portable/arch/shared_lines.hpp>
+
 namespace portolan::comm::collective {
 namespace {
 
@@ -63,11 +65,13 @@ Workspace::Workspace(const Communicator& world)
           share_first(world, Place::host, control_bytes, host_capacities, host_memory_)) {
     peers_ = PeerMemory::probe(topology.node_comm());
     setting_.single_copy = all_of(world.mpi(), peers_.has_value());
+    setting_.quick_rings = all_of(world.mpi(), portable::arch::memcpy_takes_lines_quickly());
     const int parts = topology.node_size();
-    host_.emplace(Rings{in_each_part<RingControl>(host_memory_, parts, 0),
-                        in_each_part<std::byte>(host_memory_, parts, control_bytes), capacity,
-                        topology.seat().rank_in_node},
-                  host_folds_, world.mpi(), peers_ ? &*peers_ : nullptr);
+    host_ = std::make_unique<Executor>(
+        Rings{in_each_part<RingControl>(host_memory_, parts, 0),
+              in_each_part<std::byte>(host_memory_, parts, control_bytes), capacity,
+              topology.seat().rank_in_node},
+        host_folds_, world.mpi(), peers_ ? &*peers_ : nullptr);
     return;
   }
   setting_.nodes = world.size();
@@ -75,11 +79,11 @@ Workspace::Workspace(const Communicator& world)
   for (transport::Seat& seat : lone_seats_) seat.rank_in_node = 0;
   seats_ = lone_seats_;
   private_memory_ = {Place::host, control_bytes + host_capacities.front()};
-  host_.emplace(Rings{{new (private_memory_.data()) RingControl{}},
-                      {private_memory_.data() + control_bytes},
-                      host_capacities.front(),
-                      0},
-                host_folds_, world.mpi(), nullptr);
+  host_ = std::make_unique<Executor>(Rings{{new (private_memory_.data()) RingControl{}},
+                                           {private_memory_.data() + control_bytes},
+                                           host_capacities.front(),
+                                           0},
+                                     host_folds_, world.mpi(), nullptr);
 }
 
 void Workspace::try_device(const Communicator& world) {
@@ -88,10 +92,11 @@ void Workspace::try_device(const Communicator& world) {
   setting_.device_ipc = capacity > 0;
   if (!setting_.device_ipc) return;
   const int parts = world.topology().node_size();
-  device_.emplace(Rings{in_each_part<RingControl>(host_memory_, parts, sizeof(RingControl)),
-                        in_each_part<std::byte>(device_memory_, parts, 0), capacity,
-                        world.topology().seat().rank_in_node},
-                  device_folds_, world.mpi(), nullptr);
+  device_ = std::make_unique<Executor>(
+      Rings{in_each_part<RingControl>(host_memory_, parts, sizeof(RingControl)),
+            in_each_part<std::byte>(device_memory_, parts, 0), capacity,
+            world.topology().seat().rank_in_node},
+      device_folds_, world.mpi(), nullptr);
 }
 
 }  // namespace portolan::comm::collective

@@ -1,6 +1,7 @@
 #pragma once
 // The memory and the executors that all collectives of one communicator share.
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -30,7 +31,7 @@ class Workspace {
 
   /// The executor whose rings lie in `place`. Pinned memory counts as the host's.
   Executor& executor(transport::Place place) {
-    return (place == transport::Place::device ? device_ : host_).value();
+    return *(place == transport::Place::device ? device_ : host_);
   }
 
  private:
@@ -43,8 +44,8 @@ class Workspace {
   std::optional<PeerMemory> peers_;
   portable::HostFolds host_folds_;
   portable::DeviceFolds device_folds_;
-  std::optional<Executor> host_;
-  std::optional<Executor> device_;
+  std::unique_ptr<Executor> host_;
+  std::unique_ptr<Executor> device_;
 };
 
 }  // namespace portolan::comm::collective

@@ -269,7 +269,7 @@ std::span<const Algorithm> algorithms_for(Collective collective) {
 int default_shares(Collective collective, Algorithm algorithm, int ranks, std::size_t block_bytes,
                    bool several_nodes) {
   if (!has_shares(collective, algorithm)) return 0;
-  const std::size_t least_bytes = several_nodes ? 32 << 10 : 512;
+  const std::size_t least_bytes = several_nodes ? 32 << 10 : 128;
   const int quick_to_generate = (1 << 16) / ranks;
   const auto most = static_cast<std::size_t>(std::clamp(quick_to_generate, 1, ranks));
   return static_cast<int>(
