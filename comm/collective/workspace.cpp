@@ -12,8 +12,9 @@ namespace {
 
 using transport::Place;
 
-/// A rank's ring of slots, in the order in which they are tried.
-constexpr std::array<std::size_t, 2> host_capacities{1 << 20, 256 << 10};
+/// A rank's ring of slots, in the order in which they are tried. The first is only for several
+/// nodes, where a round must be long enough to make up for its messages' latency.
+constexpr std::array<std::size_t, 3> host_capacities{4 << 20, 1 << 20, 256 << 10};
 constexpr std::array<std::size_t, 2> device_capacities{64 << 20, 8 << 20};
 
 /// A rank's shared host memory starts with the control of its host ring, then of any device ring.
@@ -61,8 +62,9 @@ Workspace::Workspace(const Communicator& world)
     seats_.push_back(topology.seat(rank));
     lone_seats_.push_back({rank, topology.seat(rank).rank_in_node});
   }
+  const auto wanted = std::span{host_capacities}.subspan(topology.nodes() > 1 ? 0 : 1);
   if (const std::size_t capacity =
-          share_first(world, Place::host, control_bytes, host_capacities, host_memory_)) {
+          share_first(world, Place::host, control_bytes, wanted, host_memory_)) {
     peers_ = PeerMemory::probe(topology.node_comm());
     setting_.single_copy = all_of(world.mpi(), peers_.has_value());
     setting_.quick_rings = all_of(world.mpi(), portable::arch::memcpy_takes_lines_quickly());

@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <cstring>
 
+#include <portolan/portable/arch/prefetch.hpp>
+
 namespace portolan::portable::arch {
 
 /// Whether memcpy takes such lines over much faster than a loop of stores, which fetches each line
@@ -23,9 +25,9 @@ inline void copy_to_shared_lines(std::byte* to, const std::byte* from, std::size
   constexpr std::size_t ahead = 1024;
   std::size_t at = 0;
   if (!memcpy_takes_lines_quickly()) {
-    for (std::size_t i = 0; i < std::min(ahead, bytes); i += line) __builtin_prefetch(to + i, 1);
+    prefetch<Intent::write>(to, std::min(ahead, bytes));
     for (; at + ahead < bytes; at += line) {
-      __builtin_prefetch(to + at + ahead, 1);
+      prefetch_line<Intent::write>(to + at, ahead);
       std::memcpy(to + at, from + at, line);
     }
   }
