@@ -31,7 +31,7 @@ portolan_add_library(report
   roofline_section.cpp
   roofs.cpp
   sections.cpp
-  size.cpp
+  settings.cpp
   source.cpp
   sweep.cpp
   sweep_sections.cpp

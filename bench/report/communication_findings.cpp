@@ -42,14 +42,14 @@ void add_gain(Findings& findings, const std::vector<Contest>& all, std::string_v
   const bool swept = best->gains.size() > 1;
   finding.figure = times(best->mean()) + " plain MPI";
   finding.text = fmt::format("At {}, method={} is {} plain MPI {} {}", counted(best->ranks, "rank"),
-                             best->method, against(best->mean()), swept ? "from" : "at",
+                             best->method, against(best->mean()), swept ? "on average from" : "at",
                              best->gains.front().size.text());
   if (swept) {
     finding.text += fmt::format(" to {}, and best at {} with {}", best->gains.back().size.text(),
                                 top.size.text(), times(top.factor));
   }
   const std::string choice = choice_of(*top.result);
-  finding.text += choice.empty() ? "." : fmt::format(", where it picks {}.", choice);
+  finding.text += choice.empty() ? "." : fmt::format(", where it picks '{}'.", choice);
   if (best->mean() < 0.95) finding.tone = Finding::Tone::warning;
   findings.push_back(std::move(finding));
 }
@@ -156,7 +156,7 @@ void add_links(Findings& findings, const ResultFile& file) {
                                 link.metric));
   }
   if (names.empty()) {
-    finding.text += fmt::format("None is over {:.0f}x worse than its like.", slow_link_factor);
+    finding.text += fmt::format("None is over {:.0f}x worse than its peers.", slow_link_factor);
   } else {
     finding.figure = fmt::format("{} slow", names.size());
     finding.text += fmt::format("Slow: rank {}.", listed(names, 2));

@@ -1,6 +1,7 @@
 #include <portolan/bench/report/findings.hpp>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include <fmt/core.h>
@@ -17,11 +18,12 @@ template <class Predicate>
 std::pair<std::vector<std::string>, std::int64_t> benchmarks_where(const ResultFile& file,
                                                                    const Predicate& holds) {
   std::vector<std::string> names;
+  std::set<std::string_view> seen;
   std::int64_t count = 0;
   for (const Result& result : file.results) {
     if (!holds(result)) continue;
     ++count;
-    if (std::ranges::count(names, result.benchmark) == 0) names.push_back(result.benchmark);
+    if (seen.insert(result.benchmark).second) names.push_back(result.benchmark);
   }
   return {names, count};
 }

@@ -50,8 +50,10 @@ std::vector<Contest> contests(const ResultFile& file, std::string_view baseline)
 
 std::string choice_of(const Result& result) {
   if (field<std::string>(result.params, "method") != "auto") return "";
-  return field<std::string>(result.details, "chosen")
-      .value_or(field<std::string>(result.details, "choice").value_or(""));
+  for (const char* detail : {"algorithm", "chosen"}) {
+    if (auto name = field<std::string>(result.details, detail)) return std::move(*name);
+  }
+  return "";
 }
 
 }  // namespace portolan::bench::report

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include <portolan/bench/report/size.hpp>
+#include <portolan/bench/report/settings.hpp>
 
 namespace portolan::bench::report {
 

@@ -25,8 +25,8 @@ using Json = nlohmann::basic_json<std::map, std::vector, std::string, bool, std:
     json = std::array{__VA_ARGS__}.at(static_cast<std::size_t>(value)); \
   }
 
-PORTOLAN_NAMES(Axis::Scale, "linear", "count", "log2", "log10")
-PORTOLAN_NAMES(Trace::Mark, "curve", "dots", "roof")
+PORTOLAN_NAMES(Axis::Scale, "share", "count", "log2", "log10")
+PORTOLAN_NAMES(Trace::Mark, "curve", "guide", "dots", "roof", "envelope")
 PORTOLAN_NAMES(Column::Kind, "name", "text", "number", "score", "code")
 PORTOLAN_NAMES(Finding::Tone, "plain", "warning")
 
@@ -39,7 +39,7 @@ static void to_json(Json& json, const Point& point) {
 PORTOLAN_FIELDS(Axis, title, unit, scale)
 PORTOLAN_FIELDS(Trace, series, group, mark, points)
 PORTOLAN_FIELDS(Zone, label, from, to)
-PORTOLAN_FIELDS(Matrix, axis, size, values)
+PORTOLAN_FIELDS(Matrix, axis, size, values, low_is_slow)
 PORTOLAN_FIELDS(Plot, label, x, y, traces, zones, matrix)
 PORTOLAN_FIELDS(Figure, title, caption, wide, plots)
 PORTOLAN_FIELDS(Column, title, kind)

@@ -21,10 +21,11 @@ std::string remark(const Result& result) {
   return about.empty() ? text : text + ": " + about;
 }
 
-Row row_of(const Result& result, std::string place) {
+Row row_of(const Result& result) {
   const auto figure = headline(result);
   const auto& time = result.seconds;
-  return {{result.benchmark, spelled(result.params), std::move(place),
+  return {{result.benchmark, spelled(result.params),
+           result.node.empty() ? counted(result.ranks, "rank") : result.node,
            time ? readable_seconds(time->median) : "", time ? percent(time->uncertainty()) : "",
            figure && figure->metric != time_metric ? figure->text() : "", remark(result)},
           result.status == Status::failed};
@@ -41,17 +42,17 @@ Listing result_listing(Sources sources, std::string title, const Filter& takes) 
                   .searchable = true,
                   .columns = {{"Benchmark", name},
                               {"Settings"},
-                              {"Where"},
+                              {"Where", number},
                               {"Time", number},
                               {"±", number},
                               {"Figure", number},
                               {"Check"}}};
+  if (sources.size() > 1) listing.columns.push_back({"Machine"});
   for (const Source& source : sources) {
-    const std::string file = sources.size() > 1 ? source.name + ", " : "";
     for (const Result& result : source.file.results) {
       if (!takes(result)) continue;
-      listing.rows.push_back(row_of(
-          result, file + (result.node.empty() ? counted(result.ranks, "rank") : result.node)));
+      Row& row = listing.rows.emplace_back(row_of(result));
+      if (sources.size() > 1) row.cells.push_back(source.name);
     }
   }
   std::ranges::stable_partition(listing.rows, &Row::flagged);

@@ -5,7 +5,7 @@
 #include <portolan/bench/chart/slow_nodes.hpp>
 #include <portolan/bench/report/findings.hpp>
 #include <portolan/bench/report/roofs.hpp>
-#include <portolan/bench/report/size.hpp>
+#include <portolan/bench/report/settings.hpp>
 #include <portolan/bench/report/words.hpp>
 #include <portolan/bench/results/units.hpp>
 
@@ -22,7 +22,7 @@ std::string speed_text(double giga, std::string_view unit) {
 
 std::string of_nominal(double measured, std::optional<double> nominal) {
   if (!nominal || *nominal <= 0) return "";
-  return fmt::format(", {} of the nominal peak", percent(measured / *nominal));
+  return fmt::format(", {:.1f}% of the nominal peak", 100 * measured / *nominal);
 }
 
 void add_bandwidth(Findings& findings, const NodeChart& chart, const Peaks& peaks) {

@@ -1,25 +1,212 @@
+// Two runs differ by far more than the samples within either: memory lands elsewhere, and the
+// neighbours do other things. One pair of runs cannot show that for one result, so it is read from
+// how the results disagree among themselves. docs/compare.md states the rules.
+
 #include <portolan/bench/report/noise.hpp>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
+#include <map>
 
 #include <portolan/bench/report/reading.hpp>
+#include <portolan/bench/report/settings.hpp>
 
 namespace portolan::bench::report {
 namespace {
 
+// These were fitted to repeated surveys, and tests/bench/report/false_alarms.py tries them on
+// others. Shifts and noise are logarithms.
+constexpr double interval_factor = 2;
+constexpr double repeat_factor = 2;
+constexpr double scatter_factor = 4;
+constexpr double scatter_factor_of_few = 7;  // for a benchmark with fewer than three results
+constexpr double runtime_factor = 4;
+constexpr double lone_factor = 8;
+constexpr double most_scatter = 0.405;  // 1.5x: a broad regression must not excuse itself
+constexpr double most_lone = 0.693;     // 2x
+
+/// What a result's speed hangs on, and so which others are disturbed along with it.
+enum class Resource { core, memory, runtime, network };
+constexpr std::size_t resources = 4;
+
+struct Observation {
+  double shift = 0;
+  double old_cost = 0;
+  Resource resource = Resource::core;
+  bool sized = false;
+};
+
+/// The results of one benchmark on one node, as indices; those of a curve are by rising size.
+struct Cohort {
+  std::string_view benchmark;
+  std::vector<std::size_t> members;
+  std::map<std::pair<Fields, int>, std::multimap<double, std::size_t>> curves;
+  double shift = 0;
+  double scatter = 0;  ///< of its members about `shift`
+};
+
 double log_cost(const Result& result) { return std::log(cost_of(result)); }
+
+/// The nearest rank; of two, the lower.
+double quantile(std::vector<double> values, double share) {
+  if (values.empty()) return 0;
+  const auto at =
+      values.begin() + std::lround(share * static_cast<double>(values.size() - 1) - 0.01);
+  std::ranges::nth_element(values, at);
+  return *at;
+}
+
+/// The median; of two, the one nearer to no change.
+double middle(std::vector<double> shifts) {
+  std::ranges::sort(shifts);
+  return std::clamp(0.0, shifts[(shifts.size() - 1) / 2], shifts[shifts.size() / 2]);
+}
+
+Resource resource_of(const Result& result, const Machine& machine) {
+  const std::string& name = result.benchmark;
+  if (name == "compute/peak" || name == "compute/instruction_latency") return Resource::core;
+  if (name.starts_with("runtime/")) return Resource::runtime;
+  if (result.node.empty()) return Resource::network;
+  const auto& caches = machine.device().caches;
+  const auto bytes = field<std::int64_t>(result.params, "bytes");
+  const bool in_own_cache = bytes && caches.size() > 1 && *bytes <= caches.rbegin()[1].bytes / 2;
+  return in_own_cache && name != "memory/transfer" ? Resource::core : Resource::memory;
+}
+
+/// What the match says of itself: its intervals, its repeats, and its fastest samples.
+double own_noise(const Match& match, double shift) {
+  const Timing old = match.typical_old().seconds.value_or(Timing{});
+  const Timing now = match.now->seconds.value_or(Timing{});
+  const std::size_t tail = match.old.size() / 10;
+  const double repeats =
+      log_cost(*match.old.rbegin()[static_cast<std::ptrdiff_t>(tail)]) - log_cost(*match.old[tail]);
+  const double noise =
+      std::max(interval_factor * (old.uncertainty() + now.uncertainty()), repeat_factor * repeats);
+  if (!(old.min > 0 && now.min > 0)) return noise;
+  // Interruptions slow some samples, and a real change moves the fastest one too.
+  const double of_fastest = shift + std::log(now.min / now.median) - std::log(old.min / old.median);
+  return of_fastest / shift < 0.5 ? std::max(noise, std::abs(shift)) : noise;
+}
+
+/// How far a typical benchmark's shifts lie from the one common to all, given each one's shifts.
+/// A slowdown of one benchmark, or the same slowdown of all, leaves it as it is.
+double scatter_of(const std::vector<std::vector<double>>& benchmarks) {
+  if (benchmarks.empty()) return 0;
+  std::vector<double> figures(benchmarks.size());
+  std::ranges::transform(benchmarks, figures.begin(), middle);
+  const double common = middle(figures);
+  std::ranges::transform(benchmarks, figures.begin(), [&](std::vector<double> shifts) {
+    for (double& shift : shifts) shift = std::abs(shift - common);
+    // With no others to outvote it, a benchmark that changed in part must not look scattered.
+    return benchmarks.size() < 3 ? 2 * quantile(shifts, 0.5) : quantile(shifts, 0.8);
+  });
+  return quantile(figures, 0.5);
+}
+
+class Model {
+ public:
+  Model(std::span<const Match> matches, const Machine& machine) {
+    for (const Match& match : matches) {
+      const Result& result = *match.now;
+      const auto size = size_of(result);
+      Cohort& cohort = cohorts_[{result.benchmark, result.node}];
+      cohort.benchmark = result.benchmark;
+      cohort.members.push_back(all_.size());
+      cohort.curves[{params_without_size(result), result.ranks}].emplace(
+          size.value_or(Size{}).value, all_.size());
+      all_.push_back({match.shift(), log_cost(match.typical_old()), resource_of(result, machine),
+                      size.has_value()});
+    }
+    measure();
+  }
+
+  /// For each match, what the other results say of it.
+  [[nodiscard]] std::vector<double> noise() const {
+    std::vector<double> noise(all_.size());
+    for (const auto& [key, cohort] : cohorts_) {
+      for (const auto& [settings, sizes] : cohort.curves) {
+        std::vector<Observation> curve;
+        for (const auto& [size, index] : sizes) curve.push_back(all_[index]);
+        std::size_t at = 0;
+        for (const auto& [size, index] : sizes) noise[index] = noise_at(cohort, curve, at++);
+      }
+    }
+    return noise;
+  }
+
+ private:
+  void measure() {
+    std::array<std::vector<std::vector<double>>, resources> by_resource;
+    std::vector<double> strays;
+    for (auto& [key, cohort] : cohorts_) {
+      std::vector<double> shifts;
+      std::map<Resource, std::vector<double>> parts;
+      for (const std::size_t index : cohort.members) {
+        shifts.push_back(all_[index].shift);
+        parts[all_[index].resource].push_back(all_[index].shift);
+      }
+      cohort.shift = middle(shifts);
+      for (double& shift : shifts) shift = std::abs(shift - cohort.shift);
+      cohort.scatter = quantile(shifts, 0.8);
+      strays.insert(strays.end(), shifts.begin(), shifts.end());
+      for (auto& [resource, part] : parts) {
+        by_resource.at(static_cast<std::size_t>(resource)).push_back(std::move(part));
+      }
+    }
+    std::ranges::transform(by_resource, scatter_.begin(), scatter_of);
+    unrest_ = quantile(strays, 0.9);
+  }
+
+  [[nodiscard]] double noise_at(const Cohort& cohort, std::span<const Observation> curve,
+                                std::size_t at) const {
+    const Observation& own = curve[at];
+    double scatter = scatter_.at(static_cast<std::size_t>(own.resource));
+    // Disturbances do not move many results of a benchmark by just the same amount.
+    if (cohort.members.size() >= 6 && std::abs(own.shift - cohort.shift) <= 2 * cohort.scatter)
+      scatter = std::min(scatter, cohort.scatter);
+    double noise = scatter * (cohort.members.size() < 3 ? scatter_factor_of_few : scatter_factor);
+    // These few all hang on the distance between cores, so they move as one and show no scatter.
+    if (own.resource == Resource::runtime) noise = std::max(noise, runtime_factor * unrest_);
+    noise = std::min(noise, most_scatter);
+    if (!own.sized) return noise;
+
+    const std::size_t first = at - std::min<std::size_t>(at, 2);
+    const auto near = curve.subspan(first, std::min(at + 3, curve.size()) - first);
+    const double sign = own.shift < 0 ? -1 : 1;
+    const double moved = sign * own.shift;
+    // How far its whole benchmark moved with it, or three sizes in a row.
+    double support = sign * cohort.shift;
+    const bool whole_benchmark = support >= moved / 2;
+    for (std::size_t i = 0; i + 2 < near.size(); ++i) {
+      support = std::max(support, std::min({sign * near[i].shift, sign * near[i + 1].shift,
+                                            sign * near[i + 2].shift}));
+    }
+    if (support < moved / 2) {
+      noise = std::max(noise, std::min(lone_factor * unrest_, most_lone));
+    } else if (support <= noise) {
+      noise = std::max(noise, moved);
+    }
+    if (whole_benchmark || !cohort.benchmark.starts_with("memory/")) return noise;
+    // The edge of a cache moves with the pages that a run gets and with what else is running.
+    const auto [low, high] = std::ranges::minmax(near, {}, &Observation::old_cost);
+    return noise + high.old_cost - low.old_cost;
+  }
+
+  std::vector<Observation> all_;
+  std::map<std::pair<std::string_view, std::string_view>, Cohort> cohorts_;
+  std::array<double, resources> scatter_{};
+  double unrest_ = 0;  ///< how far one result in ten strays from its benchmark's shift
+};
 
 }  // namespace
 
 double Match::shift() const { return log_cost(*now) - log_cost(typical_old()); }
 
-std::vector<double> noise_of(std::span<const Match> matches, const Machine&) {
-  std::vector<double> noise;
-  noise.reserve(matches.size());
-  for (const Match& match : matches) {
-    const auto within = [](const Result& r) { return r.seconds.value_or(Timing{}).uncertainty(); };
-    noise.push_back(3 * (within(match.typical_old()) + within(*match.now)) +
-                    log_cost(*match.old.back()) - log_cost(*match.old.front()));
+std::vector<double> noise_of(std::span<const Match> matches, const Machine& machine) {
+  std::vector<double> noise = Model{matches, machine}.noise();
+  for (std::size_t i = 0; i < matches.size(); ++i) {
+    noise[i] = std::max(noise[i], own_noise(matches[i], matches[i].shift()));
   }
   return noise;
 }

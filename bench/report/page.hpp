@@ -9,7 +9,7 @@
 namespace portolan::bench::report {
 
 struct Axis {
-  enum class Scale { linear, count, log2, log10 };
+  enum class Scale { share, count, log2, log10 };  ///< a share is from 0 to 100
 
   std::string title;
   std::string unit;  ///< "B" and "s" get prefixes that suit each value
@@ -26,8 +26,9 @@ struct Point {
 };
 
 struct Trace {
-  /// A roof is two points, and its series is written along it.
-  enum class Mark { curve, dots, roof };
+  /// A guide is a dashed curve. A roof is two points with its series written along it. An envelope
+  /// is a bold, shaded line.
+  enum class Mark { curve, guide, dots, roof, envelope };
 
   std::string series;  ///< gives the colour and the marker
   std::string group;   ///< gives the dash, or the colour if the plot has but one series
@@ -46,7 +47,11 @@ struct Matrix {
   Axis axis;
   int size = 0;
   std::vector<double> values;  ///< in row order; NaN leaves a cell empty
+  bool low_is_slow = false;
 };
+
+/// More series than this cannot be told apart in one plot.
+inline constexpr std::size_t most_series = 16;
 
 /// Traces, or else a matrix.
 struct Plot {

@@ -4,7 +4,7 @@
 #include <map>
 
 #include <portolan/bench/report/roofs.hpp>
-#include <portolan/bench/report/size.hpp>
+#include <portolan/bench/report/settings.hpp>
 #include <portolan/bench/report/words.hpp>
 
 namespace portolan::bench::report {
@@ -20,7 +20,7 @@ bool is_kernel(std::string_view name) {
 Implementation identify(const Result& result) {
   Fields problem = params_without_size(result);
   Fields choices;
-  for (const char* axis : {"library", "method", "stores", "overlap", "allocator", "tile", "team"}) {
+  for (const char* axis : {"method", "stores", "overlap", "allocator", "tile", "buffers", "team"}) {
     auto choice = problem.extract(axis);
     const bool chosen = choice && choice.mapped() != Value{"auto"} && choice.mapped() != Value{0};
     if (chosen) choices.insert(std::move(choice));

@@ -27,8 +27,8 @@ void add_cascade(Plot& plot, const std::string& series, const std::vector<double
   std::vector<std::size_t> order(efficiencies.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater{}, [&](std::size_t i) { return efficiencies[i]; });
-  Trace each{series, "efficiency"};
-  Trace so_far{series, "portability over the platforms so far"};
+  Trace each{series};
+  Trace so_far{series, "", Trace::Mark::guide};
   std::vector<double> best;
   for (const std::size_t platform : order) {
     best.push_back(efficiencies[platform]);
@@ -37,7 +37,9 @@ void add_cascade(Plot& plot, const std::string& series, const std::vector<double
                            .y = 100 * best.back(),
                            .note = name_of(code) + "\non " + study.platforms[platform],
                            .tag = letter(platform)});
-    so_far.points.push_back({.x = count, .y = 100 * performance_portability(best)});
+    so_far.points.push_back({.x = count,
+                             .y = 100 * performance_portability(best),
+                             .note = "PP over the best " + counted(std::ssize(best), "platform")});
   }
   plot.traces.push_back(std::move(each));
   plot.traces.push_back(std::move(so_far));
@@ -45,25 +47,23 @@ void add_cascade(Plot& plot, const std::string& series, const std::vector<double
 
 /// A plot for each benchmark, after one of the main kernels with the most portable code of each.
 Figure cascade_figure(const Portability& study, Efficiency kind) {
-  constexpr std::size_t most_curves = 16;
   const Plot blank{.x = {"platforms, best first", "", Axis::Scale::count},
-                   .y = {"efficiency", "%", Axis::Scale::linear}};
+                   .y = {"efficiency", "%", Axis::Scale::share}};
   std::vector<Plot> plots;
+  std::map<std::string_view, std::size_t> plot_of;
   std::map<std::string, std::pair<double, const Implementation*>> main_kernels;
   for (const Implementation& code : study.implementations) {
     const auto all = efficiencies(code, kind);
     if (all.empty()) continue;
-    auto plot = std::ranges::find(plots, code.benchmark, &Plot::label);
-    if (plot == plots.end()) {
-      plot = plots.insert(plot, blank);
-      plot->label = code.benchmark;
-    }
+    const auto [at, is_new] = plot_of.try_emplace(code.benchmark, plots.size());
+    if (is_new) plots.emplace_back(blank).label = code.benchmark;
+    Plot& plot = plots[at->second];
     const std::string settings = name_of(code).substr(code.benchmark.size());
-    if (plot->traces.size() < 2 * most_curves) add_cascade(*plot, settings, all, code, study);
+    if (plot.traces.size() < 2 * most_series) add_cascade(plot, settings, all, code, study);
 
     const bool is_main = code.benchmark.starts_with("kernels/") || code.benchmark == "memory/triad";
     if (!is_main || code.problem.find("type=float") != std::string::npos ||
-        code.application.find("vendor") != std::string::npos) {
+        code.application == "method=vendor" || code.application == "method=direct") {
       continue;
     }
     auto& [score, kept] = main_kernels[code.benchmark];
@@ -71,7 +71,7 @@ Figure cascade_figure(const Portability& study, Efficiency kind) {
     score = performance_portability(all);
     kept = &code;
   }
-  if (main_kernels.size() > 1) {
+  if (main_kernels.size() > 1 && main_kernels.size() <= most_series) {
     Plot& overview = *plots.insert(plots.begin(), blank);
     overview.label = "Main kernels, in Kokkos alone";
     for (const auto& [benchmark, entry] : main_kernels) {
@@ -80,7 +80,9 @@ Figure cascade_figure(const Portability& study, Efficiency kind) {
   }
   if (kind == Efficiency::architectural) {
     return {.title = "Architectural efficiency",
-            .caption = "Speed as a share of the platform's measured roofline.",
+            .caption =
+                "Solid lines give each platform's speed as a share of its measured roofline, best "
+                "platform first. Dashed lines give PP over the platforms so far.",
             .plots = std::move(plots)};
   }
   return {.title = "Application efficiency",
@@ -95,7 +97,7 @@ Listing efficiency_listing(const Portability& study) {
                   .caption =
                       "0% is a kernel that failed, was skipped or was not run there. A dash "
                       "means that a platform's roofs were not measured.",
-                  .searchable = true,
+                  .searchable = study.implementations.size() > 60,
                   .columns = {{"Kernel"}, {"Implementation"}}};
   for (const std::string_view kind : {"Arch.", "App."}) {
     for (std::size_t i = 0; i < study.platforms.size(); ++i) {
@@ -119,9 +121,31 @@ Listing efficiency_listing(const Portability& study) {
 
 }  // namespace
 
-Section portability_section(Sources sources) {
-  if (sources.size() < 2) return {};
-  const Portability study = portability_of(sources);
+std::vector<Finding> portability_findings(const Portability& study) {
+  std::vector<std::pair<double, const Implementation*>> scores;
+  std::map<std::string_view, std::size_t> problems;
+  for (const Implementation& code : study.implementations) {
+    const auto all = efficiencies(code, Efficiency::architectural);
+    if (all.size() < 2) continue;
+    const std::pair entry{performance_portability(all), &code};
+    const auto [at, is_new] = problems.try_emplace(code.problem, scores.size());
+    if (is_new) scores.push_back(entry);
+    scores[at->second] = std::max(scores[at->second], entry);
+  }
+  const auto stranded = std::erase_if(scores, [](const auto& entry) { return entry.first == 0; });
+  if (scores.empty()) return {};
+  std::ranges::sort(scores);
+  const std::string typical = percent(scores[(scores.size() - 1) / 2].first);
+  std::string text = fmt::format(
+      "Among the {} that ran on all {} platforms, each in its most portable implementation, the "
+      "median harmonic mean of architectural efficiency is {}. The lowest is {}, for {}.",
+      counted(std::ssize(scores), "kernel"), study.platforms.size(), typical,
+      percent(scores.front().first), scores.front().second->problem);
+  if (stranded > 0) text += fmt::format(" {} more did not, which scores zero.", stranded);
+  return {{"portability", "Performance portability", typical, text}};
+}
+
+Section portability_section(const Portability& study) {
   if (study.platforms.size() < 2) return {};
   std::vector<std::string> platforms;
   platforms.reserve(study.platforms.size());

@@ -30,12 +30,16 @@ Roofline roofline_of(const Source& source) {
         !within_one_device(source.file.machine, result)) {
       continue;
     }
-    auto trace = std::ranges::find(roofline.kernels, result.benchmark, &Trace::series);
-    if (trace == roofline.kernels.end()) {
+    auto& kernels = roofline.kernels;
+    auto trace = std::ranges::find(kernels, result.benchmark, &Trace::series);
+    if (trace == kernels.end() && kernels.size() <= most_series) {
+      const bool has_room = kernels.size() < most_series;
       trace =
-          roofline.kernels.insert(trace, {.series = result.benchmark, .mark = Trace::Mark::dots});
+          kernels.insert(trace, {has_room ? result.benchmark : "others", "", Trace::Mark::dots});
+    } else if (trace == kernels.end()) {
+      --trace;
     }
-    std::string note = spelled(result.params);
+    std::string note = label(result.benchmark, result.params);
     if (const auto share = share_of_roof(roofline.chart, result)) {
       note += fmt::format("\n{} of what memory and arithmetic allow", percent(*share));
     }
@@ -56,7 +60,7 @@ void add_roofs(Plot& plot, const std::vector<Roof>& slopes, const std::vector<Ro
     return roofs.empty() ? HUGE_VAL : std::ranges::max(roofs, {}, &Roof::speed).speed;
   };
   const auto add = [&](const Roof& roof, std::string_view unit, Point from, Point to) {
-    plot.traces.push_back({fmt::format("{} {} {}", roof.name, readable_number(roof.speed), unit),
+    plot.traces.push_back({fmt::format("{}: {} {}", roof.name, readable_number(roof.speed), unit),
                            group,
                            Trace::Mark::roof,
                            {std::move(from), std::move(to)}});
@@ -83,6 +87,16 @@ void add_roofs(Plot& plot, const NodeChart& chart, Detail detail, std::pair<doub
   };
   add(slopes, "Memory", chart.memory.bandwidth);
   add(ceilings, "FP64", peak_rate(chart, "double"));
+  if (!slopes.empty() && !ceilings.empty()) {
+    const auto under_both = [&](double intensity) {
+      return Point{intensity, std::min(intensity * slopes[0].speed, ceilings[0].speed)};
+    };
+    const double ridge = std::clamp(ceilings[0].speed / slopes[0].speed, range.first, range.second);
+    plot.traces.push_back({"",
+                           group,
+                           Trace::Mark::envelope,
+                           {under_both(range.first), under_both(ridge), under_both(range.second)}});
+  }
   if (detail == Detail::all_roofs) {
     for (const Level& level : chart.caches) add(slopes, level.name, level.bandwidth);
     add(ceilings, "FP32", peak_rate(chart, "float"));
@@ -126,10 +140,7 @@ Section roofline_section(Sources sources) {
 
     Trace all{.group = source->name, .mark = Trace::Mark::dots};
     for (const Trace& trace : kernels) {
-      for (Point point : trace.points) {
-        point.note = trace.series + ' ' + point.note;
-        all.points.push_back(std::move(point));
-      }
+      all.points.insert(all.points.end(), trace.points.begin(), trace.points.end());
     }
     overlay.traces.push_back(std::move(all));
     add_roofs(overlay, chart, Detail::main_roofs, range, source->name);

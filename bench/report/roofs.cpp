@@ -18,6 +18,7 @@ std::optional<double> peak_rate(const NodeChart& chart, const std::string& type)
 }
 
 std::optional<double> share_of_roof(const NodeChart& chart, const Result& result) {
+  if (const auto own = result.metric("share")) return *own / 100;
   const auto type = field<std::string>(result.params, "type").value_or("double");
   std::optional<double> share;
   for (const auto& [speed, roof] : {std::pair{result.metric("bandwidth"), chart.memory.bandwidth},

@@ -15,7 +15,8 @@ NodeChart typical_node(const ResultFile& file);
 std::optional<double> peak_rate(const NodeChart& chart, const std::string& type);
 
 /// The result's speed over the most that the memory roof and its type's compute roof allow. Above
-/// 1 for work that stays in a cache. Nothing if a roof that it needs was not measured.
+/// 1 for work in a cache or on matrix units. Nothing if a roof that it needs was not measured. A
+/// result that measured the roofs at its own working set gives its own share.
 std::optional<double> share_of_roof(const NodeChart& chart, const Result& result);
 
 /// Whether the result is the work of one node or GPU, so that a node's roofs bound it.

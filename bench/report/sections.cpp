@@ -46,9 +46,15 @@ Page make_page(Sources sources) {
     page.title = fmt::format("{} runs side by side", sources.size());
     page.subtitle = listed(names, 4);
   }
-  for (const auto section :
-       {roofline_section, memory_section, portability_section, halo_section, collectives_section,
-        one_sided_section, links_section, results_section, machine_section}) {
+  const Portability study = sources.size() > 1 ? portability_of(sources) : Portability{};
+  if (auto across = portability_findings(study); !across.empty()) {
+    page.summaries.insert(page.summaries.begin(), {"", std::move(across)});
+  }
+  page.sections.push_back(roofline_section(sources));
+  page.sections.push_back(memory_section(sources));
+  page.sections.push_back(portability_section(study));
+  for (const auto section : {halo_section, collectives_section, one_sided_section, links_section,
+                             results_section, machine_section}) {
     page.sections.push_back(section(sources));
   }
   return page;

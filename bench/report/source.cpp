@@ -10,6 +10,17 @@
 
 namespace portolan::bench::report {
 
+namespace {
+
+constexpr const char* survey_results = "results.json";
+
+/// The file's stem, or its folder for a survey's results.
+std::string short_name(const std::filesystem::path& path) {
+  return path.filename() == survey_results ? path.parent_path().filename() : path.stem();
+}
+
+}  // namespace
+
 std::string platform_name(const Machine& machine) {
   std::string name = machine.device().name;
   name = name.substr(0, name.find(" CPU @"));
@@ -27,7 +38,7 @@ std::vector<Source> load_sources(const std::vector<std::string>& paths) {
   std::vector<std::future<ResultFile>> loading;
   for (std::filesystem::path path : paths) {
     std::error_code ignored;
-    if (std::filesystem::is_directory(path, ignored)) path /= "results.json";
+    if (std::filesystem::is_directory(path, ignored)) path /= survey_results;
     sources.push_back({.path = path});
     // Deferred reads run in this thread, which bounds the threads that many files take.
     constexpr std::size_t most_threads = 8;
@@ -40,8 +51,13 @@ std::vector<Source> load_sources(const std::vector<std::string>& paths) {
     sources[i].name = platform_name(sources[i].file.machine);
     ++uses[sources[i].name];
   }
+  std::map<std::string, int> short_uses;
+  for (const Source& source : sources) ++short_uses[source.name + short_name(source.path)];
   for (Source& source : sources) {
-    if (uses[source.name] > 1) source.name += fmt::format(", {}", source.path.string());
+    if (uses[source.name] == 1) continue;
+    const std::string tag = short_name(source.path);
+    const bool suffices = !tag.empty() && short_uses[source.name + tag] == 1;
+    source.name += ", " + (suffices ? tag : source.path.string());
   }
   return sources;
 }

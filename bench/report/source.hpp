@@ -13,7 +13,8 @@ namespace portolan::bench::report {
 /// A result file among others.
 struct Source {
   std::filesystem::path path;
-  std::string name;  ///< its platform, and its path too where another file has the same platform
+  std::string
+      name;  ///< its platform, and its own name too where another file has the same platform
   ResultFile file;
 };
 

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 #include <tuple>
 
 #include <portolan/bench/report/gain.hpp>
-#include <portolan/bench/report/size.hpp>
+#include <portolan/bench/report/settings.hpp>
 #include <portolan/bench/report/words.hpp>
 
 namespace portolan::bench::report {
@@ -30,21 +29,13 @@ struct Draft {
 };
 
 CurveKey curve_of(const Source& source, const Result& result) {
-  std::string series;
-  for (const char* axis : {"method", "library", "memory"}) {
-    if (const auto value = field<std::string>(result.params, axis)) {
-      series += (series.empty() ? "" : ", ") + *value;
-    }
-  }
+  const std::string method = field<std::string>(result.params, "method").value_or("");
+  const std::string memory = field<std::string>(result.params, "memory").value_or("");
+  const std::string series = method.empty()                       ? memory
+                             : memory.empty() || memory == "host" ? method
+                                                                  : method + ", " + memory;
   const int precedence = series == "auto" ? 0 : series == "mpi" ? 1 : 2;
   return {precedence, series, &source, result.node.empty() ? result.ranks : 0};
-}
-
-/// The settings in which a benchmark's plots differ, after its name.
-std::string label_among(const Draft& draft, const std::map<std::string, std::set<Value>>& seen) {
-  Fields varied = draft.settings;
-  std::erase_if(varied, [&](const auto& entry) { return seen.at(entry.first).size() == 1; });
-  return label(draft.first->benchmark, varied);
 }
 
 Plot finish(Draft& draft, std::string name, Sources sources, const Sweep& sweep) {
@@ -79,7 +70,7 @@ Axis size_axis(const Result& result, const std::string& title) {
 std::vector<Plot> sweep_plots(Sources sources, const Sweep& sweep) {
   std::vector<Draft> drafts;
   std::map<std::tuple<std::string_view, std::string_view, Fields>, std::size_t> index;
-  std::map<std::string_view, std::map<std::string, std::set<Value>>> settings_seen;
+  VariedSettings varied;
   for (const Source& source : sources) {
     for (const Result& result : source.file.results) {
       if (!sweep.takes(result)) continue;
@@ -87,14 +78,12 @@ std::vector<Plot> sweep_plots(Sources sources, const Sweep& sweep) {
       const auto reading = sweep.metric != nullptr ? read(result, sweep.metric) : headline(result);
       // Log axes have no place for zero.
       if (!size || !reading || size->value <= 0 || reading->value <= 0) continue;
-      const Fields settings = params_without_size(result, {"method", "library", "memory"});
+      const Fields settings = params_without_size(result, {"method", "memory"});
       const auto [found, is_new] =
           index.try_emplace({result.benchmark, reading->unit, settings}, drafts.size());
       if (is_new) {
         drafts.push_back({&result, *reading, settings});
-        for (const auto& [name, value] : settings) {
-          settings_seen[result.benchmark][name].insert(value);
-        }
+        varied.add(result.benchmark, settings);
       }
       drafts[found->second].curves[curve_of(source, result)][size->value].push_back(
           {size->value, reading->value, reading->low > 0 ? reading->low : reading->value,
@@ -106,8 +95,9 @@ std::vector<Plot> sweep_plots(Sources sources, const Sweep& sweep) {
     const bool swept = std::ranges::any_of(
         draft.curves, [&](const auto& curve) { return curve.second.size() >= sweep.fewest_sizes; });
     if (!swept) continue;
+    const std::string& benchmark = draft.first->benchmark;
     plots.push_back(
-        finish(draft, label_among(draft, settings_seen[draft.first->benchmark]), sources, sweep));
+        finish(draft, label(benchmark, varied.of(benchmark, draft.settings)), sources, sweep));
   }
   return plots;
 }

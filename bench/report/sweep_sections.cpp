@@ -40,38 +40,53 @@ std::vector<Plot> with_levels(std::vector<Plot> plots, Sources sources, const En
   return plots;
 }
 
-/// What a library user gains over plain MPI, with a curve for each benchmark and setting.
+/// Adds the line on which a method is level with plain MPI.
+void add_parity(Plot& plot) {
+  double least = HUGE_VAL;
+  double most = 0;
+  for (const Trace& trace : plot.traces) {
+    least = std::min(least, trace.points.front().x);
+    most = std::max(most, trace.points.back().x);
+  }
+  plot.traces.push_back(
+      {"plain MPI", "", Trace::Mark::roof, {{least / 1.25, 1}, {most * 1.25, 1}}});
+}
+
+/// What a library user gains over plain MPI: a curve for each benchmark and setting, and with
+/// several files a plot for each.
 Figure gain_figure(Sources sources, std::string_view family, const std::string& size_title) {
-  Plot plot{.label = "method=auto", .y = {"plain MPI's time over ours", "x"}};
+  Figure figure{.title = "Gain over plain MPI",
+                .caption = "The time of method=mpi over that of method=auto, in the same job."};
+  auto& plots = figure.plots;
   for (const Source& source : sources) {
     auto all = contests(source.file, "mpi");
     std::erase_if(all, [&](const Contest& contest) {
       return !contest.benchmark.starts_with(family) || contest.method != "auto";
     });
+    std::ranges::stable_partition(
+        all, [](const Contest& c) { return c.benchmark.ends_with("/broadcast"); });
+    all.resize(std::min(all.size(), most_series));
+    VariedSettings varied;
+    for (const Contest& contest : all) varied.add(contest.benchmark, contest.settings);
     for (const Contest& contest : all) {
-      Fields varied = contest.settings;
-      std::erase_if(varied, [&](const auto& entry) {
-        return std::ranges::all_of(all, [&](const Contest& other) {
-          const auto its = other.settings.find(entry.first);
-          return other.benchmark != contest.benchmark ||
-                 (its != other.settings.end() && its->second == entry.second);
-        });
-      });
-      Trace trace{label(contest.benchmark.substr(family.size()), varied),
+      Trace trace{label(contest.benchmark.substr(family.size()),
+                        varied.of(contest.benchmark, contest.settings)),
                   group_name(sources, source, contest.ranks)};
-      for (const Gain& gain : contest.gains) {
-        if (gain.size.value <= 0) continue;
-        trace.points.push_back(
-            {gain.size.value, gain.factor, gain.low, gain.high, choice_of(*gain.result)});
+      for (const auto& [result, size, factor, low, high] : contest.gains) {
+        if (size.value > 0)
+          trace.points.push_back({size.value, factor, low, high, choice_of(*result)});
       }
       if (trace.points.empty()) continue;
-      plot.x = size_axis(*contest.gains.front().result, size_title);
-      plot.traces.push_back(std::move(trace));
+      const std::string view = sources.size() > 1 ? trace.series : "";
+      auto plot = std::ranges::find(plots, view, &Plot::label);
+      if (plot == plots.end()) {
+        plot = plots.insert(
+            plot, {view, size_axis(*contest.gains.front().result, size_title), {"speed-up", "x"}});
+      }
+      plot->traces.push_back(std::move(trace));
     }
   }
-  Figure figure{.title = "Gain over plain MPI",
-                .caption = "Above 1x the library is faster. Both ran in the same job."};
-  if (!plot.traces.empty()) figure.plots.push_back(std::move(plot));
+  std::ranges::for_each(plots, add_parity);
   return figure;
 }
 
@@ -81,7 +96,7 @@ Figure matrix_figure(Sources sources, const std::string& metric, std::string tit
     for (const Result& result : source.file.results) {
       const Series* series = link_matrix(result, metric);
       if (series == nullptr) continue;
-      Matrix matrix{{metric, series->unit}, result.ranks, series->values};
+      Matrix matrix{{metric, series->unit}, result.ranks, series->values, metric == "bandwidth"};
       std::ranges::replace_if(matrix.values, [](double value) { return !(value > 0); }, NAN);
       if (std::ranges::none_of(matrix.values, [](double value) { return value > 0; })) continue;
       figure.plots.push_back(

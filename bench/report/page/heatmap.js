@@ -1,17 +1,18 @@
-// Draws a rank-by-rank matrix. Lightness alone orders the values, so it also prints in grey.
+// Draws a rank-by-rank matrix. Darker is slower, so it also prints in grey.
 
 function shade(share) {
-  return `hsl(${200 + 10 * share}, 70%, ${94 - 70 * share}%)`;
+  return `hsl(${200 + 10 * share}, 70%, ${88 - 66 * share}%)`;
 }
 
 /** Draws `plot.matrix` on `canvas` and its range in `legend`. Returns the Chart. */
 function drawHeatmap(canvas, legend, plot) {
-  const { size, values, axis } = plot.matrix;
+  const { size, values, axis, low_is_slow: lowIsSlow } = plot.matrix;
   const known = values.filter((value) => value !== null);
   const least = known.reduce((a, b) => Math.min(a, b));
+  const most = known.reduce((a, b) => Math.max(a, b));
   // Links that differ by a few percent should look alike.
-  const most = known.reduce((a, b) => Math.max(a, b), 1.5 * least);
-  const share = (value) => Math.log(value / least) / Math.log(most / least);
+  const [best, worst] = lowIsSlow ? [most, Math.min(least, most / 2)] : [least, Math.max(most, least * 2)];
+  const share = (value) => Math.log(value / best) / Math.log(worst / best);
 
   function paintCells(ctx, x, y) {
     const [width, height] = [x(1) - x(0), y(1) - y(0)];
@@ -41,6 +42,6 @@ function drawHeatmap(canvas, legend, plot) {
   };
   const ramp = element("span", { className: "ramp" });
   ramp.style.background = `linear-gradient(to right, ${shade(0)}, ${shade(0.5)}, ${shade(1)})`;
-  legend.append(quantity(least, axis), ramp, quantity(most, axis));
+  legend.append(quantity(best, axis), ramp, quantity(worst, axis));
   return chart;
 }

@@ -1,6 +1,6 @@
 // A table. A searchable one shows a page of its rows at a time, so it may hold very many.
 
-const FIRST_ROWS = 20;
+const FIRST_ROWS = 12;
 const MORE_ROWS = 500;
 
 function makeListing({ title, caption, columns, rows, searchable }) {
@@ -11,7 +11,7 @@ function makeListing({ title, caption, columns, rows, searchable }) {
 
   const makeRow = ({ cells, flagged }) =>
     element("tr", { className: flagged ? "flagged" : "" },
-      ...cells.map((cell, i) => element("td", { className: columns[i].kind }, cell)));
+      ...cells.map((cell, i) => element("td", { className: columns[i].kind }, columns[i].kind === "number" ? typeset(cell) : cell)));
 
   function show() {
     const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);

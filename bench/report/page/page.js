@@ -28,9 +28,18 @@ function addFigure(parent, { title, caption, wide, plots }) {
   return choice.onchange;
 }
 
+/** Figures and findings are written for terminals too, in ASCII. */
+function typeset(text) {
+  return text
+    .replace(/(?<=\d) us\b/g, " µs")
+    .replace(/(?<=\d)x(?=[ ,.)]|$)/g, "×")
+    .replace(/(?<=\d)\^3/g, "³")
+    .replace(/(?<=\d) (?=([nµm]s|([KMGT]i?)?B|[GT]Flop)\b)/g, "\u00a0");
+}
+
 function makeFinding({ section, topic, figure, text, tone }) {
   return element("a", { className: `card finding ${tone}`, href: `#${section}` },
-    element("h3", {}, topic), element("strong", {}, figure), element("p", {}, text));
+    element("h3", {}, topic), element("strong", {}, typeset(figure)), element("p", {}, typeset(text)));
 }
 
 function addSection(id, title, ...children) {

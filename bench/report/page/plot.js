@@ -6,25 +6,33 @@ const MARKERS = ["circle", "rect", "triangle", "rectRot", "crossRot", "star", "c
 const DASHES = [[], [6, 4], [2, 3], [9, 3, 2, 3], [13, 5]];
 const ROOF = "#3b4a57";
 
+function isRoof(trace) {
+  return trace.mark === "roof" || trace.mark === "envelope";
+}
+
 function distinct(values) {
   return [...new Set(values)];
 }
 
 /** Gives each trace its style, and returns the legend's keys. */
 function assignStyles(traces) {
-  const drawn = traces.filter((trace) => trace.mark !== "roof");
+  const drawn = traces.filter((trace) => !isRoof(trace));
   const series = distinct(drawn.map((trace) => trace.series));
-  const groups = distinct(traces.map((trace) => trace.group));
+  const groups = distinct(drawn.map((trace) => trace.group));
   const hue = (i) => ({ colour: COLOURS[i % COLOURS.length], marker: MARKERS[i % MARKERS.length] });
-  const dash = (i) => DASHES[i % DASHES.length];
+  const dash = (i) => DASHES[i % DASHES.length] ?? [];
   const key = (field, label, style) => ({ label, style, covers: (trace) => trace[field] === label });
   if (series.length <= 1 && groups.length > 1) {
-    for (const trace of traces) trace.style = { ...hue(groups.indexOf(trace.group)), dash: [] };
+    for (const trace of traces) {
+      const group = groups.indexOf(trace.group);
+      trace.style = { ...(group < 0 ? { colour: ROOF } : hue(group)), dash: [] };
+    }
+    
     return groups.map((label, i) => key("group", label, { ...hue(i), dash: [] }));
   }
   for (const trace of traces) {
-    const own = trace.mark === "roof" ? { colour: ROOF } : hue(series.indexOf(trace.series));
-    trace.style = { ...own, dash: dash(groups.indexOf(trace.group)) };
+    const own = isRoof(trace) ? { colour: ROOF } : hue(series.indexOf(trace.series));
+    trace.style = { ...own, dash: dash(trace.mark === "guide" ? 1 : groups.indexOf(trace.group)) };
   }
   const curved = (label) => drawn.some((trace) => trace.series === label && trace.mark === "curve");
   return [
@@ -79,26 +87,31 @@ function paintZones(ctx, x, y, chart) {
 function paintBands(ctx, x, y, chart) {
   for (const { mark, points, style } of visibleTraces(chart)) {
     ctx.beginPath();
-    if (mark === "curve" && points.length > 1) {
+    if (mark === "envelope") {
+      for (const point of points) ctx.lineTo(x(point.x), y(point.y));
+      ctx.lineTo(chart.chartArea.right, chart.chartArea.bottom);
+      ctx.lineTo(chart.chartArea.left, chart.chartArea.bottom);
+    } else if (mark === "curve" && points.length > 1) {
       for (const point of points) ctx.lineTo(x(point.x), y(point.high));
       for (const point of [...points].reverse()) ctx.lineTo(x(point.x), y(point.low));
     } else {
       for (const point of points) ctx.rect(x(point.x) - 2, y(point.high), 4, y(point.low) - y(point.high));
     }
-    ctx.fillStyle = `${style.colour}2e`;
+    ctx.fillStyle = style.colour + (mark === "envelope" ? "0f" : "2e");
     ctx.fill();
   }
 }
 
-/** Names each roof along its line, further along where the last name would be in the way. */
+/** Names each roof above its line: below if another is in the way, and past any name nearby. */
 function paintRoofNames(ctx, x, y, chart) {
-  const taken = [];
-  for (const { mark, series, points, style } of visibleTraces(chart)) {
-    if (mark !== "roof") continue;
+  const roofs = visibleTraces(chart).filter((trace) => trace.mark === "roof").map(({ series, points, style }) => {
     const [from, to] = points.map((point) => ({ x: x(point.x), y: y(point.y) }));
     const flat = from.y === to.y;
-    const angle = Math.atan2(to.y - from.y, to.x - from.x);
-    const anchor = flat ? to : from;
+    return { series, style, flat, anchor: flat ? to : from, angle: Math.atan2(to.y - from.y, to.x - from.x) };
+  });
+  const taken = [];
+  for (const { series, style, flat, anchor, angle } of roofs) {
+    const covered = roofs.some((other) => other.flat === flat && other.anchor.y < anchor.y && other.anchor.y > anchor.y - 17);
     const width = ctx.measureText(series).width;
     const crowd = taken.filter((other) => other.flat === flat && Math.abs(other.y - anchor.y) < 16);
     const along = crowd.reduce((end, other) => Math.max(end, other.end), 0) + 12;
@@ -107,7 +120,9 @@ function paintRoofNames(ctx, x, y, chart) {
     ctx.translate(anchor.x, anchor.y);
     ctx.rotate(angle);
     Object.assign(ctx, { fillStyle: style.colour, textAlign: flat ? "right" : "left" });
-    ctx.fillText(series, flat ? -along : along, -6);
+    const place = [series, flat ? -along : along, covered ? 15 : -6];
+    Object.assign(ctx, { strokeStyle: "#ffffffcc", lineWidth: 3, lineJoin: "round" }).strokeText(...place);
+    ctx.fillText(...place);
     ctx.restore();
   }
 }
@@ -122,14 +137,14 @@ function paintTags(ctx, x, y, chart) {
 
 function dataset(trace) {
   const { colour, marker, dash } = trace.style;
-  const radius = { roof: 0, dots: 5, curve: trace.points.length > 24 ? 2 : 3.2 }[trace.mark];
+  const radius = { roof: 0, envelope: 0, dots: 5, guide: 2, curve: trace.points.length > 24 ? 2 : 3.2 }[trace.mark];
   return {
     trace,
     data: trace.points,
     showLine: trace.mark !== "dots",
     borderColor: colour,
     backgroundColor: dash.length ? "#fff" : colour,
-    borderWidth: trace.mark === "roof" ? 1.6 : 2,
+    borderWidth: { roof: 1, guide: 1.3, envelope: 2.6 }[trace.mark] ?? 2,
     borderDash: dash,
     pointStyle: marker,
     pointRadius: radius,
@@ -153,7 +168,7 @@ function tooltipLines(plot, { raw: point, dataset: { trace } }) {
 function drawPlot(canvas, legend, plot) {
   const keys = assignStyles(plot.traces);
   const points = plot.traces.flatMap((trace) => trace.points);
-  const roofed = plot.traces.some((trace) => trace.mark === "roof");
+  const roofed = plot.traces.some(isRoof);
   const chart = new Chart(canvas, {
     type: "scatter",
     data: { datasets: plot.traces.map(dataset), zones: plot.zones },
@@ -166,12 +181,14 @@ function drawPlot(canvas, legend, plot) {
       plugins: { tooltip: { callbacks: { label: (item) => tooltipLines(plot, item) } } },
     },
     plugins: [
-      painter("beforeDraw", paintZones),
+      painter("beforeDatasetsDraw", paintZones),
       painter("beforeDatasetsDraw", paintBands),
       painter("afterDatasetsDraw", paintRoofNames),
       painter("afterDatasetsDraw", paintTags),
     ],
   });
+  const groups = distinct(plot.traces.map((trace) => trace.group)).filter(Boolean);
+  if (groups.length === 1) legend.append(element("span", { className: "view" }, groups[0]));
   for (const key of keys) {
     const button = element("button", { ariaPressed: "true" }, swatch(key.style), key.label);
     button.onclick = () => {

@@ -54,7 +54,9 @@ function makeScale(axis, values, margin) {
   };
   const least = values.reduce((a, b) => Math.min(a, b), Infinity);
   const most = values.reduce((a, b) => Math.max(a, b), -Infinity);
-  if (axis.scale === "linear") return { ...scale, min: 0, suggestedMax: most * (1 + margin) };
+  if (axis.scale === "share") {
+    return { ...scale, min: -4, max: 108, afterBuildTicks: (built) => (built.ticks = [0, 20, 40, 60, 80, 100].map((value) => ({ value }))) };
+  }
   if (axis.scale === "count") {
     const ticks = Array.from({ length: most - least + 1 }, (_, i) => ({ value: least + i }));
     return { ...scale, min: least - 0.5, max: most + 0.5, afterBuildTicks: (built) => (built.ticks = ticks) };

@@ -1,4 +1,4 @@
-#include <portolan/bench/report/size.hpp>
+#include <portolan/bench/report/settings.hpp>
 
 #include <cmath>
 
@@ -26,7 +26,7 @@ std::string Size::text() const {
 }
 
 std::optional<Size> size_of(const Result& result) {
-  for (const std::string_view axis : {"bytes", "cells", "size", "n", "rows"}) {
+  for (const std::string_view axis : {"bytes", "cells", "n", "rows"}) {
     if (const auto count = field<std::int64_t>(result.params, axis)) {
       return Size{axis, static_cast<double>(*count)};
     }
@@ -42,6 +42,16 @@ Fields params_without_size(const Result& result, std::initializer_list<const cha
   if (const auto size = size_of(result)) params.erase(std::string{size->axis});
   for (const char* other : others) params.erase(other);
   return params;
+}
+
+void VariedSettings::add(std::string_view benchmark, const Fields& settings) {
+  for (const auto& [name, value] : settings) seen_[{benchmark, name}].insert(value);
+}
+
+Fields VariedSettings::of(std::string_view benchmark, Fields settings) const {
+  std::erase_if(settings,
+                [&](const auto& entry) { return seen_.at({benchmark, entry.first}).size() == 1; });
+  return settings;
 }
 
 }  // namespace portolan::bench::report
