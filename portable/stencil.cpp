@@ -10,6 +10,7 @@
 #include <portolan/portable/arch/groups.hpp>
 #include <portolan/portable/arch/optimiser.hpp>
 #include <portolan/portable/arch/pack.hpp>
+#include <portolan/portable/arch/prefetch.hpp>
 
 namespace portolan::portable {
 namespace {
@@ -134,9 +135,12 @@ void launch_columns(const Space& space, const Slab& slab) {
 // the band's three planes stay in its second-level cache.
 template <Stencil Kind, Stores Store>
 struct Bands {
-  using Pack = arch::HostPack<double>;
-  static constexpr std::int64_t lanes = sizeof(Pack) / sizeof(double);
-  static constexpr std::int64_t band_cells = 12 << 10;
+  // Few of a stencil's loads are aligned, and packs of 64 bytes would each span two cache lines.
+  static constexpr int lanes = std::min(arch::host_vector_bytes, 32) / sizeof(double);
+  using Pack = arch::HostPack<double, lanes>;
+  static constexpr std::int64_t line_cells = 8;
+  static constexpr std::int64_t band_cells = 16 << 10;
+  static constexpr std::int64_t prefetch_cells = 1 << 10;
 
   Slab slab;
   std::int64_t parts;
@@ -148,17 +152,29 @@ struct Bands {
         Kokkos::RangePolicy<Space>{space, 0, static_cast<std::size_t>(bands.parts)}, bands);
   }
 
-  static void update_row(const Slab& slab, std::int64_t at) {
+  // Prefetches for the row `ahead` cells on: what it will be the first to read, and the line at its
+  // start, which it shares with ghosts and so cannot stream.
+  static void update_row(const Slab& slab, std::int64_t at, std::int64_t ahead) {
+    constexpr std::int64_t bytes = sizeof(double);
+    const std::int64_t unread = (ahead + slab.plane) * bytes;
     const std::int64_t end = at + slab.length;
+    for (const std::int64_t edge : {at, end - 1}) {
+      arch::prefetch_line<arch::Intent::write>(slab.to + edge, ahead * bytes);
+      arch::prefetch_line(slab.from + edge, unread);
+    }
     const auto single = [&] { slab.to[at] = update<Kind, double, 1>(slab, at)[0]; };
-    for (; at < end && reinterpret_cast<std::uintptr_t>(slab.to + at) % sizeof(Pack) != 0; ++at)
+    for (; at < end && reinterpret_cast<std::uintptr_t>(slab.to + at) % (line_cells * bytes) != 0;
+         ++at)
       single();
-    for (; at + lanes <= end; at += lanes) {
-      const Pack value = update<Kind, Pack, 1>(slab, at)[0];
-      if constexpr (Store == Stores::streaming) {
-        arch::store_streaming(slab.to + at, value);
-      } else {
-        arch::store(slab.to + at, value);
+    for (; at + line_cells <= end; at += line_cells) {
+      arch::prefetch_line(slab.from + at, unread);
+      Pack values[line_cells / lanes];
+      for (int p = 0; p * lanes < line_cells; ++p)
+        values[p] = update<Kind, Pack, 1>(slab, at + std::int64_t{p} * lanes)[0];
+      for (int p = 0; p * lanes < line_cells; ++p) {
+        double* const to = slab.to + at + std::int64_t{p} * lanes;
+        Store == Stores::streaming ? arch::store_streaming(to, values[p])
+                                   : arch::store(to, values[p]);
       }
     }
     for (; at < end; ++at) single();
@@ -173,11 +189,16 @@ struct Bands {
     };
     const std::int64_t last_row = bound(mine.rows, !by_planes, 1);
     const std::int64_t band = std::max<std::int64_t>(band_cells / mine.length, 4);
+    const std::int64_t rows_ahead = std::clamp<std::int64_t>(prefetch_cells / mine.length, 1, 16);
     for (std::int64_t first = bound(mine.rows, !by_planes, 0); first < last_row; first += band) {
+      const std::int64_t last = std::min(first + band, last_row);
       for (std::int64_t k = bound(mine.planes, by_planes, 0); k < bound(mine.planes, by_planes, 1);
            ++k) {
-        for (std::int64_t j = first; j < std::min(first + band, last_row); ++j)
-          update_row(mine, k * mine.plane + j * mine.row);
+        for (std::int64_t j = first; j < last; ++j) {
+          const std::int64_t wrap =
+              j + rows_ahead < last ? 0 : mine.plane - (last - first) * mine.row;
+          update_row(mine, k * mine.plane + j * mine.row, rows_ahead * mine.row + wrap);
+        }
       }
     }
     if constexpr (Store == Stores::streaming) arch::finish_streaming();

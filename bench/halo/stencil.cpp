@@ -8,6 +8,7 @@
 #include <portolan/bench/halo/library.hpp>
 #include <portolan/bench/halo/tally.hpp>
 #include <portolan/bench/harness/clock.hpp>
+#include <portolan/bench/harness/sizing.hpp>
 #include <portolan/portable/arch/runtime.hpp>
 
 namespace portolan::bench::halo {
@@ -69,29 +70,16 @@ struct Phases {
 
 class Solver {
  public:
-  Solver(State& state, const Domain& domain, Stencil stencil, const StencilField& u)
-      : plan_{make_plan(
-            state, domain, {u},
-            stencil == Stencil::seven_point ? comm::Neighbours::faces : comm::Neighbours::all)},
-        options_{.stencil = stencil},
+  Solver(State& state, const Domain& domain, const portable::StencilOptions& options,
+         const StencilField& u)
+      : plan_{make_plan(state, domain, {u},
+                        options.stencil == Stencil::seven_point ? comm::Neighbours::faces
+                                                                : comm::Neighbours::all)},
+        options_{options},
         overlap_{state.get<bool>("overlap")},
         after_wait_{overlap_ ? plan_.boundary() : std::vector{plan_.owned()}} {}
 
   [[nodiscard]] comm::Box<3> owned() const { return plan_.owned(); }
-
-  // Streaming stores win once the fields outgrow this rank's share of the caches.
-  portable::Stores choose_stores(const StencilField& u, const StencilField& next) {
-    const auto seconds = [&](portable::Stores stores) {
-      options_.stores = stores;
-      portable::jacobi({}, u, next, plan_.owned(), options_);
-      const double start = now();
-      portable::jacobi({}, u, next, plan_.owned(), options_);
-      return now() - start;
-    };
-    const bool stream = !portable::arch::on_gpu &&
-                        seconds(portable::Stores::cached) > seconds(portable::Stores::streaming);
-    return options_.stores = stream ? portable::Stores::streaming : portable::Stores::cached;
-  }
 
   void step(const StencilField& u, const StencilField& next, Phases& phases) {
     const double begun = now();
@@ -133,11 +121,14 @@ void solve(State& state, const Domain& domain, Allocator& allocator, Sabotage sa
 
   auto u = allocator.make<StencilField>(domain);
   auto next = allocator.make<StencilField>(domain);
-  Solver solver{state, domain, kind, u};
+  // Streaming stores win once the node's fields outgrow its caches.
+  const bool stream =
+      !portable::arch::on_gpu && bytes / state.ranks() * state.crew().node_ranks >
+                                     static_cast<double>(cache_bytes(state.machine()));
+  state.detail("stores", stream ? "streaming" : "cached");
+  Solver solver{
+      state, domain, {kind, stream ? portable::Stores::streaming : portable::Stores::cached}, u};
   initialise(domain, u, true);
-  PORTOLAN_MPI(MPI_Barrier, state.comm());
-  state.detail("stores", solver.choose_stores(u, next) == portable::Stores::streaming ? "streaming"
-                                                                                      : "cached");
 
   Phases phases;
   fence_default_space();

@@ -13,16 +13,15 @@ namespace portolan::comm::transport {
 class Waiter {
  public:
   /// Where ranks outnumber cores (`crowded`), waits yield from their first turn.
-  Waiter(MPI_Comm comm, bool crowded) : comm_{comm}, patience_{crowded ? 0 : 1024} {}
+  Waiter(MPI_Comm comm, bool crowded) : comm_{comm}, patience_{crowded ? 0U : 1024U} {}
 
   template <class Ready>
   void until(Ready ready) const {
-    for (int spins = 0; !ready();) {
-      if (spins < patience_) {
-        ++spins;
+    for (std::uint64_t turn = 0; !ready(); ++turn) {
+      if (turn < patience_) {
         portable::arch::spin_pause();
       } else {
-        idle();
+        idle(turn);
       }
     }
   }
@@ -31,12 +30,12 @@ class Waiter {
     until([&] { return flag.reached(goal); });
   }
 
-  /// One turn of a long wait: lets MPI progress, and offers the core to another process.
-  void idle() const;
-
  private:
+  /// Offers the core to another process, and now and then lets MPI progress.
+  void idle(std::uint64_t turn) const;
+
   MPI_Comm comm_;
-  int patience_;
+  std::uint64_t patience_;
 };
 
 }  // namespace portolan::comm::transport
