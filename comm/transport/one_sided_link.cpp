@@ -1,3 +1,4 @@
+#include <numeric>
 #include <optional>
 #include <stdexcept>
 #include <vector>
@@ -101,6 +102,13 @@ class FenceLink : public OneSidedLink {
 
 Granted<Link> open_one_sided_link(const Communicator& world, const MessageSizes& sizes, Place place,
                                   Synchronisation synchronisation) {
+  // MPI puts the windows of a node's ranks in shared memory.
+  const std::vector<std::size_t> parts =
+      all_gather(world.topology().node_comm(), Slots{sizes}.bytes);
+  if (const auto lack = first_message(
+          world.mpi(), lack_of_room(std::reduce(parts.begin(), parts.end()), parts.size()))) {
+    return {.refusal = *lack};
+  }
   std::unique_ptr<OneSidedLink> link;
   try {
     if (synchronisation == Synchronisation::fence) {

@@ -17,6 +17,17 @@ namespace arch = portable::arch;
 
 std::size_t page_size() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
 
+// Unlike a first touch, this reports a full file system as an error. It needs Linux 5.14.
+bool back_with_pages([[maybe_unused]] std::byte* start, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_POPULATE_WRITE
+  return madvise(start, bytes, MADV_POPULATE_WRITE) == 0 || errno == EINVAL;
+#else
+  return true;
+#endif
+}
+
+}  // namespace
+
 // Open MPI hangs when one rank finds no room for the window's file, so we look first. MPI's own
 // queues are sparse files there, which end in SIGBUS if they cannot grow: leave them room.
 std::optional<std::string> lack_of_room(std::size_t bytes, std::size_t ranks) {
@@ -28,17 +39,6 @@ std::optional<std::string> lack_of_room(std::size_t bytes, std::size_t ranks) {
   return "/dev/shm has " + std::to_string(space.available) + " bytes free, too few for " +
          std::to_string(bytes) + " and MPI's own queues";
 }
-
-// Unlike a first touch, this reports a full file system as an error. It needs Linux 5.14.
-bool back_with_pages([[maybe_unused]] std::byte* start, [[maybe_unused]] std::size_t bytes) {
-#ifdef MADV_POPULATE_WRITE
-  return madvise(start, bytes, MADV_POPULATE_WRITE) == 0 || errno == EINVAL;
-#else
-  return true;
-#endif
-}
-
-}  // namespace
 
 Segment::Segment(MPI_Comm node, Place place, std::size_t bytes, std::size_t limit) : node_{node} {
   const std::vector<std::size_t> sizes = all_gather(node, round_up(bytes, page_size()));
@@ -63,31 +63,21 @@ Segment::Refusal Segment::map_host(const std::vector<std::size_t>& sizes) {
   // The parts are contiguous, and a spare page lets them start on a page boundary.
   const int me = rank_of(node_);
   const std::size_t page = page_size();
-  void* base = nullptr;
-  Refusal refusal;
   try {
-    PORTOLAN_MPI(MPI_Win_allocate_shared, static_cast<MPI_Aint>(sizes[me] + (me == 0 ? page : 0)),
-                 1, MPI_INFO_NULL, node_, static_cast<void*>(&base), &window_);
-    MPI_Aint size = 0;
-    int unit = 0;
-    PORTOLAN_MPI(MPI_Win_shared_query, window_, 0, &size, &unit, static_cast<void*>(&base));
-  } catch (const MpiError& error) {
-    refusal = error.what();
+    window_.emplace(node_, WindowOptions{.flavour = Flavour::shared,
+                                         .bytes = sizes[me] + (me == 0 ? page : 0)});
+  } catch (const WindowError& error) {
+    return error.what();
   }
-  if (Refusal agreed = first_message(node_, refusal)) {
-    window_ = MPI_WIN_NULL;  // freeing is collective, and some rank has no window
-    return agreed;
-  }
+  std::byte* const base = window_->shared(0).data();
   const auto address = reinterpret_cast<std::uintptr_t>(base);
-  std::byte* next = static_cast<std::byte*>(base) + (round_up(address, page) - address);
+  std::byte* next = base + (round_up(address, page) - address);
   for (const std::size_t size : sizes) parts_.push_back(std::exchange(next, next + size));
 
-  if (back_with_pages(parts_[me], sizes[me])) {
-    std::memset(parts_[me], 0, sizes[me]);
-  } else {
-    refusal = "the system has no pages left for shared memory";
-  }
-  return first_message(node_, refusal);
+  const bool backed = back_with_pages(parts_[me], sizes[me]);
+  if (backed) std::memset(parts_[me], 0, sizes[me]);
+  if (all_of(node_, backed)) return std::nullopt;
+  return "the system has no pages left for shared memory";
 }
 
 Segment::Refusal Segment::pin_parts(const std::vector<std::size_t>& sizes) {
@@ -117,9 +107,9 @@ void Segment::release() noexcept {
   const bool exported = device_ && !parts_.empty();
   mappings_.clear();
   parts_.clear();
-  if (may_free_collectively()) {
-    if (exported) MPI_Barrier(node_);
-    if (window_ != MPI_WIN_NULL) MPI_Win_free(&window_);
+  window_.reset();
+  if (exported && may_free_collectively()) {
+    MPI_Barrier(node_);
   } else if (exported) {
     device_.get_deleter() = [](std::byte*) {};  // other ranks may still be using it
   }
@@ -128,7 +118,7 @@ void Segment::release() noexcept {
 
 void Segment::swap(Segment& other) noexcept {
   std::swap(node_, other.node_);
-  std::swap(window_, other.window_);
+  window_.swap(other.window_);
   device_.swap(other.device_);
   mappings_.swap(other.mappings_);
   parts_.swap(other.parts_);

@@ -1,13 +1,18 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include <portolan/comm/core/mpi.hpp>
 #include <portolan/comm/transport/buffer.hpp>
+#include <portolan/comm/window/window.hpp>
 
 namespace portolan::comm::transport {
+
+/// Why MPI should not be asked for a window of `bytes` among a node's `ranks`, if it should not.
+std::optional<std::string> lack_of_room(std::size_t bytes, std::size_t ranks);
 
 /// Memory that every rank of a node can address, in one part for each rank.
 ///
@@ -49,7 +54,7 @@ class Segment {
   void swap(Segment& other) noexcept;
 
   MPI_Comm node_ = MPI_COMM_NULL;
-  MPI_Win window_ = MPI_WIN_NULL;
+  std::optional<Window> window_;
   portable::arch::Block device_ = portable::arch::no_block();
   std::vector<portable::arch::Block> mappings_;
   std::vector<std::byte*> parts_;

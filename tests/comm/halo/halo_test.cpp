@@ -175,6 +175,33 @@ TEST_F(RingWithoutSharing, AllRanksFallBackToMpi) {
   EXPECT_THROW(Halo(grid, u, {.method = HaloMethod::shared}), MethodUnavailable);
 }
 
+TEST(Halo, WorksOnPartOfTheRanksAndLeavesTheirMessagesAlone) {
+  const OwnedComm part = OwnedComm::split(MPI_COMM_WORLD, rank_of(MPI_COMM_WORLD) % 2);
+  int note = 0;
+  MPI_Request request = MPI_REQUEST_NULL;
+  PORTOLAN_MPI(MPI_Irecv, &note, 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, part.get(), &request);
+
+  const Communicator world{part.get()};
+  const Grid<2> grid{world, {.cells = {5, 7}, .periodic = {true, true}}};
+  const auto u = make_field<Kokkos::View<int**>>("u", grid, 1);
+  Kokkos::deep_copy(u, world.rank());
+  Halo{grid, u, {.method = HaloMethod::persistent}}.exchange(u);
+  EXPECT_EQ(on_host(u)(0, 0), grid.neighbour({-1, -1}));
+
+  const int sent = 42;
+  PORTOLAN_MPI(MPI_Send, &sent, 1, MPI_INT, world.rank(), 0, part.get());
+  PORTOLAN_MPI(MPI_Wait, &request, MPI_STATUS_IGNORE);
+  EXPECT_EQ(note, sent);
+}
+
+TEST(Grid, RanksThatDisagreeAllThrow) {
+  const Communicator world{MPI_COMM_WORLD};
+  if (world.size() == 1) GTEST_SKIP() << "needs two ranks";
+  const GridOptions<2> options{.cells = {8, world.rank() == 1 ? 9 : 8}};
+  EXPECT_THAT([&] { Grid(world, options); },
+              ThrowsMessage<std::invalid_argument>(HasSubstr("Rank 1 has 8x9 cells")));
+}
+
 TEST(Halo, InteriorAndBoundaryTileTheOwnedCells) {
   const Communicator world{MPI_COMM_WORLD};
   for (const std::int64_t cells : {2, 3, 7}) {

@@ -5,6 +5,8 @@
 
 #include <gmock/gmock.h>
 
+#include <portolan/portable/arch/instance.hpp>
+
 #include "specimen.hpp"
 
 namespace portolan::test {
@@ -51,7 +53,7 @@ Setting draw_setting(const Communicator& world, Random& random, int longest) {
 class Methods : public testing::TestWithParam<HaloMethod> {
  protected:
   void SetUp() override {
-    const bool possible = GetParam() == device_mpi ? one_node.mpi_takes_device_pointers()
+    const bool possible = GetParam() == device_mpi ? world.mpi_takes_device_pointers()
                                                    : GetParam() != ipc || portable::arch::on_gpu;
     if (!possible) GTEST_SKIP() << "not on this machine";
   }
@@ -71,15 +73,16 @@ class Methods : public testing::TestWithParam<HaloMethod> {
     return fields;
   }
 
-  Communicator one_node{MPI_COMM_WORLD};
+  portable::arch::Instance instance;
+  Communicator world{MPI_COMM_WORLD, instance.space()};
 };
 
 TEST_P(Methods, FillAndSumRandomCases) {
   const Communicator two_nodes{
-      MPI_COMM_WORLD, {}, {.sharing_group = one_node.rank() % 3 == 1 ? 1 : 0}};
+      MPI_COMM_WORLD, {}, {.sharing_group = world.rank() % 3 == 1 ? 1 : 0}};
   for (int seed = 0; seed < scaled(24); ++seed) {
-    Random random(seed * 1000 + one_node.size() * 16 + static_cast<int>(GetParam()));
-    Setting setting = draw_setting(seed % 3 == 0 ? two_nodes : one_node, random, 300);
+    Random random(seed * 1000 + world.size() * 16 + static_cast<int>(GetParam()));
+    Setting setting = draw_setting(seed % 3 == 0 ? two_nodes : world, random, 300);
     fit(setting, random);
     SCOPED_TRACE("seed " + std::to_string(seed) + ": " + describe(setting.grid->spec()));
 
@@ -94,7 +97,7 @@ TEST_P(Methods, FillAndSumRandomCases) {
     for (const Specimen& specimen : sets[0]) EXPECT_EQ(specimen.changed(), 0U) << "by planning";
     for (const Route& route : plan.routes()) {
       const bool reachable = setting.world.topology().shares_node(route.rank) || GetParam() > ipc;
-      EXPECT_EQ(route.method == self, route.rank == one_node.rank());
+      EXPECT_EQ(route.method == self, route.rank == world.rank());
       if (route.method != self && GetParam() != automatic) {
         EXPECT_EQ(route.method == GetParam(), reachable);
       }
@@ -118,24 +121,24 @@ TEST_P(Methods, SurviveRandomDelays) {
   Random random(7);
   const bool wide = GetParam() == single_copy;  // only long runs are read directly
   const comm::detail::GridSpec spec{.dimensions = 2,
-                                    .cells = {2 * std::int64_t{one_node.size()}, wide ? 64 : 3, 1},
+                                    .cells = {2 * std::int64_t{world.size()}, wide ? 64 : 3, 1},
                                     .periodic = {true, true, false},
-                                    .ranks = {one_node.size(), 1, 1}};
-  Setting setting{one_node, comm::detail::decompose(one_node, spec), {{1, 1, 0}}};
+                                    .ranks = {world.size(), 1, 1}};
+  Setting setting{world, comm::detail::decompose(world, spec), {{1, 1, 0}}};
   fit(setting, random);
   setting.on_device = portable::arch::on_gpu;
   Specimen specimen{setting, random};
   const Field field = specimen.field();
-  halo_impl::Plan plan{one_node, *setting.grid, {&field, 1}, setting.options};
+  halo_impl::Plan plan{world, *setting.grid, {&field, 1}, setting.options};
 
-  Random own(one_node.rank());
+  Random own(world.rank());
   const auto dawdle = [&] {
     if (draw(own, 0, 99) == 0)
       std::this_thread::sleep_for(std::chrono::microseconds{draw(own, 1, 100)});
   };
   // Ranks that outnumber a small machine's cores are slow, and so is a network.
-  const bool quick = one_node.size() <= 3 && one_node.topology().nodes() == 1;
-  const int rounds = scaled(quick ? 10000 : 200);
+  const bool quick = world.size() <= 3 && world.topology().nodes() == 1;
+  const int rounds = scaled(quick ? 10000 : 500);
   std::size_t wrong = 0;
   for (int round = 0; round < rounds; ++round) {
     const Direction direction = draw(random, 0, 19) == 0 ? Direction::sum : Direction::fill;
