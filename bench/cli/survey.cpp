@@ -12,7 +12,7 @@
 #include <portolan/bench/harness/describe.hpp>
 #include <portolan/bench/harness/launcher.hpp>
 #include <portolan/bench/report/commands.hpp>
-#include <portolan/bench/report/findings.hpp>
+#include <portolan/bench/report/findings/findings.hpp>
 #include <portolan/bench/results/json.hpp>
 #include <portolan/portable/arch/runtime.hpp>
 

@@ -2,7 +2,7 @@
 include(ChartJs)
 portolan_provide_chart_js(chart_js)
 
-file(GLOB page_parts CONFIGURE_DEPENDS page/*)
+file(GLOB page_parts CONFIGURE_DEPENDS page/*.js page/*.css page/*.html page/*.cmake)
 add_custom_command(
   OUTPUT page_template.cpp
   COMMAND ${CMAKE_COMMAND} "-DCHART_JS=${chart_js}" -DOUTPUT=page_template.cpp
@@ -12,30 +12,30 @@ add_custom_command(
 
 portolan_add_library(report
   commands.cpp
-  communication_findings.cpp
-  comparison.cpp
-  comparison_text.cpp
   csv.cpp
   facts.cpp
-  findings.cpp
   gain.cpp
-  html.cpp
   links.cpp
-  listings.cpp
-  machine_section.cpp
-  node_findings.cpp
-  noise.cpp
   portability.cpp
-  portability_section.cpp
   reading.cpp
-  roofline_section.cpp
   roofs.cpp
-  sections.cpp
   settings.cpp
   source.cpp
-  sweep.cpp
-  sweep_sections.cpp
   words.cpp
+  compare/comparison.cpp
+  compare/comparison_text.cpp
+  compare/noise.cpp
+  findings/communication_findings.cpp
+  findings/findings.cpp
+  findings/node_findings.cpp
+  page/html.cpp
+  sections/listings.cpp
+  sections/machine_section.cpp
+  sections/portability_section.cpp
+  sections/roofline_section.cpp
+  sections/sections.cpp
+  sections/sweep.cpp
+  sections/sweep_sections.cpp
   "${CMAKE_CURRENT_BINARY_DIR}/page_template.cpp"
   PUBLIC portolan::chart
   PRIVATE nlohmann_json::nlohmann_json)

@@ -5,9 +5,9 @@
 #include <cstdio>
 #include <cstring>
 
-#include <portolan/bench/report/comparison.hpp>
+#include <portolan/bench/report/compare/comparison.hpp>
 #include <portolan/bench/report/csv.hpp>
-#include <portolan/bench/report/sections.hpp>
+#include <portolan/bench/report/sections/sections.hpp>
 #include <portolan/bench/results/files.hpp>
 
 namespace portolan::bench {

@@ -25,7 +25,7 @@ std::vector<Contest> contests(const ResultFile& file, std::string_view baseline)
     const auto method = field<std::string>(result.params, "method");
     const auto size = size_of(result);
     const Timing time = result.seconds.value_or(Timing{});
-    if (!method || !size || !(time.median > 0 && time.ci95[0] > 0 && time.ci95[1] > 0)) continue;
+    if (!method || !size || std::min({time.median, time.ci95[0], time.ci95[1]}) <= 0) continue;
     settings[{result.benchmark, result.ranks, params_without_size(result, {"method"})}][*method]
         .insert({size->value, {&result, *size, time}});
   }

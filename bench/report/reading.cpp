@@ -27,7 +27,7 @@ std::optional<Reading> read(const Result& result, std::string_view metric) {
   if (found == result.metrics.end()) return std::nullopt;
   const double value = found->second.value;
   Reading reading{found->first, found->second.unit, value, value, value};
-  if (!(quick > 0 && slow > 0 && timing.median > 0)) return reading;
+  if (quick <= 0 || slow <= 0 || timing.median <= 0) return reading;
   if (is_speed(metric)) {
     reading.low *= timing.median / slow;
     reading.high *= timing.median / quick;

@@ -193,12 +193,14 @@ std::string why_not_json(std::string_view text, simdjson::error_code error) {
   constexpr std::string_view blanks{" \t\r\n\0", 5};
   const std::size_t first = text.find_first_not_of(blanks);
   if (first == std::string_view::npos) return "it is empty";
-  if (error == simdjson::UTF8_ERROR) return "it is not UTF-8 text; unpack it, or save it as UTF-8";
   if (error == simdjson::CAPACITY) return "it is larger than the limit of 4 GiB";
-  if (text[first] != '{') return "it is not a Portolan result file: it is not a JSON object";
-  if (std::ranges::count(text, '{') > std::ranges::count(text, '}')) {
+  const bool is_object = text[first] == '{';
+  if (is_object && std::ranges::count(text, '{') > std::ranges::count(text, '}')) {
     return fmt::format("it is cut short, after {} bytes", text.size());
   }
+  if (!simdjson::validate_utf8(text.data(), text.size()))
+    return "it is not UTF-8 text; unpack it, or save it as UTF-8";
+  if (!is_object) return "it is not a Portolan result file: it is not a JSON object";
   return fmt::format("it is not valid JSON: {}", simdjson::error_message(error));
 }
 
@@ -221,9 +223,11 @@ auto with_json(std::string_view text, const Use& use) {
 
 void check_format(dom::element json) {
   dom::element field;
-  const bool stated = json["format"].get(field) == simdjson::SUCCESS;
-  const std::int64_t format = stated ? whole_number(field).value_or(0) : 0;
-  if (format < 1) throw InputError{R"(it is not a Portolan result file: no "format" number)"};
+  if (json["format"].get(field) != simdjson::SUCCESS)
+    throw InputError{R"(it is not a Portolan result file: it has no "format")"};
+  const std::int64_t format = whole_number(field).value_or(0);
+  if (format < 1)
+    throw InputError{R"(it is not a Portolan result file: its "format" is not a number such as 1)"};
   if (format > result_format) {
     throw InputError{"it has format {}, and this Portolan reads format {}; use a newer Portolan",
                      format, result_format};

@@ -7,11 +7,10 @@ function shade(share) {
 /** Draws `plot.matrix` on `canvas` and its range in `legend`. Returns the Chart. */
 function drawHeatmap(canvas, legend, plot) {
   const { size, values, axis, low_is_slow: lowIsSlow } = plot.matrix;
-  const known = values.filter((value) => value !== null);
-  const least = known.reduce((a, b) => Math.min(a, b));
-  const most = known.reduce((a, b) => Math.max(a, b));
-  // Links that differ by a few percent should look alike.
-  const [best, worst] = lowIsSlow ? [most, Math.min(least, most / 2)] : [least, Math.max(most, least * 2)];
+  const known = Float64Array.from(values.filter((value) => value !== null)).sort();
+  const [least, median, most] = [known[0], known[known.length >> 1], known[known.length - 1]];
+  // Only a link that is much slower than the median gets the darkest shade.
+  const [best, worst] = lowIsSlow ? [most, Math.min(least, median / 2)] : [least, Math.max(most, median * 2)];
   const share = (value) => Math.log(value / best) / Math.log(worst / best);
 
   function paintCells(ctx, x, y) {

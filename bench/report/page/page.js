@@ -1,4 +1,4 @@
-// Lays out the page that bench/report/page.hpp describes.
+// Lays out the page that page.hpp describes.
 
 /** Strings among `children` become text nodes, so nothing from a result file is ever markup. */
 function element(tag, properties = {}, ...children) {

@@ -1,7 +1,7 @@
 #pragma once
 // The report's sections. One that finds no results of its kind holds nothing.
 
-#include <portolan/bench/report/page.hpp>
+#include <portolan/bench/report/page/page.hpp>
 #include <portolan/bench/report/portability.hpp>
 #include <portolan/bench/report/source.hpp>
 

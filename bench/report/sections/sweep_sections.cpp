@@ -6,10 +6,10 @@
 
 #include <portolan/bench/report/gain.hpp>
 #include <portolan/bench/report/links.hpp>
-#include <portolan/bench/report/listings.hpp>
 #include <portolan/bench/report/roofs.hpp>
-#include <portolan/bench/report/sections.hpp>
-#include <portolan/bench/report/sweep.hpp>
+#include <portolan/bench/report/sections/listings.hpp>
+#include <portolan/bench/report/sections/sections.hpp>
+#include <portolan/bench/report/sections/sweep.hpp>
 #include <portolan/bench/report/words.hpp>
 
 namespace portolan::bench::report {
@@ -152,12 +152,13 @@ Section collectives_section(Sources sources) {
 }
 
 Section one_sided_section(Sources sources) {
-  return {
-      .id = "one-sided",
-      .title = "One-sided MPI",
-      .figures = {{.title = "Time against size",
-                   .plots = sweep_plots(sources, {named("rma/"), time_metric, "transfer size"})}},
-      .listings = {result_listing(sources, "Measurements", named("rma/"))}};
+  auto plots = sweep_plots(sources, {named("rma/"), time_metric, "transfer size"});
+  std::ranges::stable_partition(
+      plots, [](const Plot& plot) { return plot.label.starts_with("rma/put_latency"); });
+  return {.id = "one-sided",
+          .title = "One-sided MPI",
+          .figures = {{.title = "Time against size", .plots = std::move(plots)}},
+          .listings = {result_listing(sources, "Measurements", named("rma/"))}};
 }
 
 Section links_section(Sources sources) {

@@ -1,4 +1,4 @@
-#include <portolan/bench/report/listings.hpp>
+#include <portolan/bench/report/sections/listings.hpp>
 
 #include <algorithm>
 
@@ -17,17 +17,18 @@ std::string remark(const Result& result) {
     return fmt::format("{}: {}", to_string(result.status), result.reason);
   }
   std::string text = is_noisy(result) ? "passed, noisy" : "passed";
-  const std::string about = field<std::string>(result.details, "span").value_or(choice_of(result));
-  return about.empty() ? text : text + ": " + about;
+  if (const auto span = field<std::string>(result.details, "span")) text += "; times " + *span;
+  if (const auto choice = choice_of(result); !choice.empty()) text += "; picked " + choice;
+  return text;
 }
 
 Row row_of(const Result& result) {
+  const std::string time = result.seconds ? readable_seconds(result.seconds->median) : "";
   const auto figure = headline(result);
-  const auto& time = result.seconds;
   return {{result.benchmark, spelled(result.params),
-           result.node.empty() ? counted(result.ranks, "rank") : result.node,
-           time ? readable_seconds(time->median) : "", time ? percent(time->uncertainty()) : "",
-           figure && figure->metric != time_metric ? figure->text() : "", remark(result)},
+           result.node.empty() ? counted(result.ranks, "rank") : result.node, time,
+           result.seconds ? percent(result.seconds->uncertainty()) : "",
+           figure && figure->text() != time ? figure->text() : "", remark(result)},
           result.status == Status::failed};
 }
 

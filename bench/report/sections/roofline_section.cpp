@@ -5,7 +5,7 @@
 
 #include <portolan/bench/report/reading.hpp>
 #include <portolan/bench/report/roofs.hpp>
-#include <portolan/bench/report/sections.hpp>
+#include <portolan/bench/report/sections/sections.hpp>
 #include <portolan/bench/report/words.hpp>
 #include <portolan/bench/results/units.hpp>
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include <portolan/bench/report/page.hpp>
+#include <portolan/bench/report/page/page.hpp>
 #include <portolan/bench/report/source.hpp>
 
 namespace portolan::bench::report {

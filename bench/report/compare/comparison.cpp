@@ -1,10 +1,10 @@
-#include <portolan/bench/report/comparison.hpp>
+#include <portolan/bench/report/compare/comparison.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <unordered_map>
 
-#include <portolan/bench/report/noise.hpp>
+#include <portolan/bench/report/compare/noise.hpp>
 #include <portolan/bench/report/reading.hpp>
 
 namespace portolan::bench::report {

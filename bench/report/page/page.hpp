@@ -1,10 +1,10 @@
 #pragma once
-// What a report shows, as data. The scripts in page/ draw it and hold no knowledge of benchmarks.
+// What a report shows, as data. The scripts beside this draw it, knowing no benchmark.
 
 #include <string>
 #include <vector>
 
-#include <portolan/bench/report/findings.hpp>
+#include <portolan/bench/report/findings/findings.hpp>
 
 namespace portolan::bench::report {
 

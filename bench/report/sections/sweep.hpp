@@ -1,7 +1,7 @@
 #pragma once
 // Plots of a figure against the size of the problem.
 
-#include <portolan/bench/report/page.hpp>
+#include <portolan/bench/report/page/page.hpp>
 #include <portolan/bench/report/reading.hpp>
 #include <portolan/bench/report/source.hpp>
 

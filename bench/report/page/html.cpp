@@ -2,12 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
-#include <portolan/bench/report/page.hpp>
+#include <portolan/bench/report/page/page.hpp>
 #include <portolan/bench/report/words.hpp>
 
 namespace portolan::bench::report {
 
-/// page/page.html with its style and scripts, which the build generates.
+/// page.html with its style and scripts, which the build generates.
 extern const char page_template[];
 
 /// Single precision is plenty to draw with, and halves the size of the page.

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include <portolan/bench/report/portability.hpp>
-#include <portolan/bench/report/sections.hpp>
+#include <portolan/bench/report/sections/sections.hpp>
 #include <portolan/bench/report/words.hpp>
 
 namespace portolan::bench::report {

@@ -1,4 +1,4 @@
-#include <portolan/bench/report/sections.hpp>
+#include <portolan/bench/report/sections/sections.hpp>
 
 #include <algorithm>
 #include <iterator>
@@ -39,7 +39,8 @@ Page make_page(Sources sources) {
   Page page{.title = sources.front().name, .subtitle = subtitle(sources.front().file.machine)};
   std::vector<std::string> names;
   for (const Source& source : sources) {
-    names.push_back(source.name);
+    const std::string platform = platform_name(source.file.machine);
+    if (std::ranges::count(names, platform) == 0) names.push_back(platform);
     page.summaries.push_back({sources.size() > 1 ? source.name : "", all_findings(source.file)});
   }
   if (sources.size() > 1) {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <portolan/bench/chart/slow_nodes.hpp>
-#include <portolan/bench/report/findings.hpp>
+#include <portolan/bench/report/findings/findings.hpp>
 #include <portolan/bench/report/roofs.hpp>
 #include <portolan/bench/report/settings.hpp>
 #include <portolan/bench/report/words.hpp>

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <portolan/bench/report/findings.hpp>
+#include <portolan/bench/report/findings/findings.hpp>
 #include <portolan/bench/report/gain.hpp>
 #include <portolan/bench/report/links.hpp>
 #include <portolan/bench/report/reading.hpp>
@@ -137,10 +137,13 @@ void add_progress(Findings& findings, const ResultFile& file) {
 }
 
 void add_links(Findings& findings, const ResultFile& file) {
+  const auto extent = [](const Result& r) {
+    return std::pair{r.ranks, size_of(r).value_or(Size{}).value};
+  };
   const Result* widest = nullptr;
   for (const Result& result : file.results) {
     if (link_matrix(result, "latency") == nullptr) continue;
-    if (widest == nullptr || result.ranks > widest->ranks) widest = &result;
+    if (widest == nullptr || extent(result) > extent(*widest)) widest = &result;
   }
   if (widest == nullptr) return;
   const auto latency = read(*widest, "latency");

@@ -1,4 +1,4 @@
-#include <portolan/bench/report/findings.hpp>
+#include <portolan/bench/report/findings/findings.hpp>
 
 #include <algorithm>
 #include <set>
@@ -43,6 +43,8 @@ Finding checks_finding(const ResultFile& file) {
 
   Finding finding{
       .section = "results", .topic = "Checks", .figure = fmt::format("{} passed", passed)};
+  const bool restless = 4 * noisy > passed;
+  if (restless) finding.figure = fmt::format("{} noisy", noisy);
   if (!file.complete) {
     finding.figure = "Incomplete";
     finding.text = "The run ended early. ";
@@ -59,7 +61,7 @@ Finding checks_finding(const ResultFile& file) {
     finding.text += fmt::format(" {} {} noisy, with an interval beyond 10%, in {}.", noisy,
                                 noisy == 1 ? "is" : "are", listed(shaky, 2));
   }
-  if (failed > 0 || !file.complete || 4 * noisy > passed) finding.tone = Finding::Tone::warning;
+  if (failed > 0 || !file.complete || restless) finding.tone = Finding::Tone::warning;
   return finding;
 }
 

@@ -1,5 +1,5 @@
 #include <portolan/bench/report/facts.hpp>
-#include <portolan/bench/report/sections.hpp>
+#include <portolan/bench/report/sections/sections.hpp>
 
 namespace portolan::bench::report {
 

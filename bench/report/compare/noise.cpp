@@ -2,7 +2,7 @@
 // neighbours do other things. One pair of runs cannot show that for one result, so it is read from
 // how the results disagree among themselves. docs/compare.md states the rules.
 
-#include <portolan/bench/report/noise.hpp>
+#include <portolan/bench/report/compare/noise.hpp>
 
 #include <algorithm>
 #include <array>
@@ -21,10 +21,11 @@ constexpr double interval_factor = 2;
 constexpr double repeat_factor = 2;
 constexpr double scatter_factor = 4;
 constexpr double scatter_factor_of_few = 7;  // for a benchmark with fewer than three results
-constexpr double runtime_factor = 4;
+constexpr double runtime_factor = 5;
 constexpr double lone_factor = 8;
 constexpr double most_scatter = 0.405;  // 1.5x: a broad regression must not excuse itself
 constexpr double most_lone = 0.693;     // 2x
+constexpr double most_at_edge = 1.386;  // 4x
 
 /// What a result's speed hangs on, and so which others are disturbed along with it.
 enum class Resource { core, memory, runtime, network };
@@ -43,7 +44,8 @@ struct Cohort {
   std::vector<std::size_t> members;
   std::map<std::pair<Fields, int>, std::multimap<double, std::size_t>> curves;
   double shift = 0;
-  double scatter = 0;  ///< of its members about `shift`
+  double most_within = 0;  ///< how near to that four in five of its members are
+  double half_within = 0;
 };
 
 double log_cost(const Result& result) { return std::log(cost_of(result)); }
@@ -66,12 +68,12 @@ double middle(std::vector<double> shifts) {
 Resource resource_of(const Result& result, const Machine& machine) {
   const std::string& name = result.benchmark;
   if (name == "compute/peak" || name == "compute/instruction_latency") return Resource::core;
-  if (name.starts_with("runtime/")) return Resource::runtime;
+  if (name.starts_with("runtime/") || name == "memory/transfer") return Resource::runtime;
   if (result.node.empty()) return Resource::network;
   const auto& caches = machine.device().caches;
   const auto bytes = field<std::int64_t>(result.params, "bytes");
   const bool in_own_cache = bytes && caches.size() > 1 && *bytes <= caches.rbegin()[1].bytes / 2;
-  return in_own_cache && name != "memory/transfer" ? Resource::core : Resource::memory;
+  return in_own_cache ? Resource::core : Resource::memory;
 }
 
 /// What the match says of itself: its intervals, its repeats, and its fastest samples.
@@ -83,7 +85,7 @@ double own_noise(const Match& match, double shift) {
       log_cost(*match.old.rbegin()[static_cast<std::ptrdiff_t>(tail)]) - log_cost(*match.old[tail]);
   const double noise =
       std::max(interval_factor * (old.uncertainty() + now.uncertainty()), repeat_factor * repeats);
-  if (!(old.min > 0 && now.min > 0)) return noise;
+  if (std::min({old.min, now.min, old.median, now.median}) <= 0) return noise;
   // Interruptions slow some samples, and a real change moves the fastest one too.
   const double of_fastest = shift + std::log(now.min / now.median) - std::log(old.min / old.median);
   return of_fastest / shift < 0.5 ? std::max(noise, std::abs(shift)) : noise;
@@ -102,6 +104,24 @@ double scatter_of(const std::vector<std::vector<double>>& benchmarks) {
     return benchmarks.size() < 3 ? 2 * quantile(shifts, 0.5) : quantile(shifts, 0.8);
   });
   return quantile(figures, 0.5);
+}
+
+std::span<const Observation> around(std::span<const Observation> curve, std::size_t at,
+                                    std::size_t reach) {
+  const std::size_t first = at - std::min(at, reach);
+  return curve.subspan(first, std::min(at + reach + 1, curve.size()) - first);
+}
+
+/// How far `count` sizes in a row, `at` among them, all moved in the direction of `sign`.
+double moved_in_a_row(std::span<const Observation> curve, std::size_t at, std::size_t count,
+                      double sign) {
+  const auto near = around(curve, at, count - 1);
+  const auto moved = [&](const Observation& point) { return sign * point.shift; };
+  double most = 0;
+  for (std::size_t i = 0; i + count <= near.size(); ++i) {
+    most = std::max(most, moved(std::ranges::min(near.subspan(i, count), {}, moved)));
+  }
+  return most;
 }
 
 class Model {
@@ -139,6 +159,7 @@ class Model {
   void measure() {
     std::array<std::vector<std::vector<double>>, resources> by_resource;
     std::vector<double> strays;
+    std::vector<double> device_strays;
     for (auto& [key, cohort] : cohorts_) {
       std::vector<double> shifts;
       std::map<Resource, std::vector<double>> parts;
@@ -148,55 +169,66 @@ class Model {
       }
       cohort.shift = middle(shifts);
       for (double& shift : shifts) shift = std::abs(shift - cohort.shift);
-      cohort.scatter = quantile(shifts, 0.8);
+      cohort.most_within = quantile(shifts, 0.8);
+      cohort.half_within = quantile(shifts, 0.5);
       strays.insert(strays.end(), shifts.begin(), shifts.end());
+      if (!parts.contains(Resource::runtime))
+        device_strays.insert(device_strays.end(), shifts.begin(), shifts.end());
       for (auto& [resource, part] : parts) {
         by_resource.at(static_cast<std::size_t>(resource)).push_back(std::move(part));
       }
     }
     std::ranges::transform(by_resource, scatter_.begin(), scatter_of);
     unrest_ = quantile(strays, 0.9);
+    device_unrest_ = quantile(device_strays, 0.9);
+  }
+
+  /// What the results of its benchmark and of its resource say of one.
+  [[nodiscard]] double shared_noise(const Cohort& cohort, const Observation& own) const {
+    const std::size_t members = cohort.members.size();
+    const double scatter = scatter_.at(static_cast<std::size_t>(own.resource));
+    double noise = scatter * (members < 3 ? scatter_factor_of_few : scatter_factor);
+    // These few all hang on the host's cores, so they move as one and show no scatter.
+    if (own.resource == Resource::runtime) noise = std::max(noise, runtime_factor * unrest_);
+    if (members >= 4) {
+      // Disturbances do not move many results of a benchmark by just the same amount.
+      const bool alike = std::abs(own.shift - cohort.shift) <= 2 * cohort.most_within;
+      if (alike) noise = std::min(noise, scatter_factor * cohort.most_within);
+      if (own.resource != Resource::core)
+        noise = std::max(noise, scatter_factor * cohort.half_within);
+    }
+    return std::min(noise, most_scatter);
   }
 
   [[nodiscard]] double noise_at(const Cohort& cohort, std::span<const Observation> curve,
                                 std::size_t at) const {
     const Observation& own = curve[at];
-    double scatter = scatter_.at(static_cast<std::size_t>(own.resource));
-    // Disturbances do not move many results of a benchmark by just the same amount.
-    if (cohort.members.size() >= 6 && std::abs(own.shift - cohort.shift) <= 2 * cohort.scatter)
-      scatter = std::min(scatter, cohort.scatter);
-    double noise = scatter * (cohort.members.size() < 3 ? scatter_factor_of_few : scatter_factor);
-    // These few all hang on the distance between cores, so they move as one and show no scatter.
-    if (own.resource == Resource::runtime) noise = std::max(noise, runtime_factor * unrest_);
-    noise = std::min(noise, most_scatter);
+    double noise = shared_noise(cohort, own);
     if (!own.sized) return noise;
 
-    const std::size_t first = at - std::min<std::size_t>(at, 2);
-    const auto near = curve.subspan(first, std::min(at + 3, curve.size()) - first);
+    const bool in_memory = cohort.benchmark.starts_with("memory/");
     const double sign = own.shift < 0 ? -1 : 1;
     const double moved = sign * own.shift;
-    // How far its whole benchmark moved with it, or three sizes in a row.
-    double support = sign * cohort.shift;
-    const bool whole_benchmark = support >= moved / 2;
-    for (std::size_t i = 0; i + 2 < near.size(); ++i) {
-      support = std::max(support, std::min({sign * near[i].shift, sign * near[i + 1].shift,
-                                            sign * near[i + 2].shift}));
-    }
+    const double with_benchmark = sign * cohort.shift;
+    const double support =
+        std::max(with_benchmark, moved_in_a_row(curve, at, in_memory ? 5 : 3, sign));
     if (support < moved / 2) {
-      noise = std::max(noise, std::min(lone_factor * unrest_, most_lone));
+      const double unrest = own.resource == Resource::runtime ? unrest_ : device_unrest_;
+      noise = std::max(noise, std::min(lone_factor * unrest, most_lone));
     } else if (support <= noise) {
       noise = std::max(noise, moved);
     }
-    if (whole_benchmark || !cohort.benchmark.starts_with("memory/")) return noise;
+    if (!in_memory || with_benchmark >= moved / 2) return noise;
     // The edge of a cache moves with the pages that a run gets and with what else is running.
-    const auto [low, high] = std::ranges::minmax(near, {}, &Observation::old_cost);
-    return noise + high.old_cost - low.old_cost;
+    const auto [low, high] = std::ranges::minmax(around(curve, at, 2), {}, &Observation::old_cost);
+    return std::min(noise + high.old_cost - low.old_cost, most_at_edge);
   }
 
   std::vector<Observation> all_;
   std::map<std::pair<std::string_view, std::string_view>, Cohort> cohorts_;
   std::array<double, resources> scatter_{};
-  double unrest_ = 0;  ///< how far one result in ten strays from its benchmark's shift
+  double unrest_ = 0;         ///< how far one result in ten strays from its benchmark's shift
+  double device_unrest_ = 0;  ///< the same without Resource::runtime, which is restless on any GPU
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include <portolan/bench/report/sweep.hpp>
+#include <portolan/bench/report/sections/sweep.hpp>
 
 #include <algorithm>
 #include <map>

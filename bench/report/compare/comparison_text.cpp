@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include <portolan/bench/report/comparison.hpp>
+#include <portolan/bench/report/compare/comparison.hpp>
 #include <portolan/bench/report/facts.hpp>
 #include <portolan/bench/report/reading.hpp>
 #include <portolan/bench/report/words.hpp>
