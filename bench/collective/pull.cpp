@@ -114,8 +114,7 @@ Benchmark pull_broadcast(const std::string& method, MakePullBuffer make) {
           .run = [make = std::move(make)](State& state) { measure_pull(state, make); },
           .scope = Scope::job,
           .min_ranks = 2,
-          .thread_multiple = true,
-          .survey = {{.axes = {"bytes=4K,1M"}}}};
+          .thread_multiple = true};
 }
 
 }  // namespace portolan::bench

@@ -31,12 +31,13 @@ class PullBuffer {
 
 /// Collective. Skips the benchmark if it cannot make the buffer.
 using MakePullBuffer =
-    std::function<std::unique_ptr<PullBuffer>(const State&, std::size_t bytes, int contexts)>;
+    std::function<std::unique_ptr<PullBuffer>(State&, std::size_t bytes, int contexts)>;
 
 /// `collective/pull_broadcast`, over the one-sided library that `method` names.
 Benchmark pull_broadcast(const std::string& method, MakePullBuffer make);
 
-/// Over MPI, where a context is a window of its own on the one buffer.
-std::unique_ptr<PullBuffer> make_window_buffer(const State& state, std::size_t bytes, int contexts);
+/// Over MPI, where a context is a window of its own on the one buffer. Where MPI refuses that,
+/// all threads share one window, and the detail `contexts` says so.
+std::unique_ptr<PullBuffer> make_window_buffer(State& state, std::size_t bytes, int contexts);
 
 }  // namespace portolan::bench

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <mutex>
 
 #include <shmem.h>
 
@@ -13,26 +14,29 @@
 #include <portolan/bench/harness/guard.hpp>
 #include <portolan/bench/harness/launcher.hpp>
 #include <portolan/bench/harness/runner.hpp>
+#include <portolan/portable/arch/host_threads.hpp>
 
 namespace portolan::bench {
 namespace {
 
 class SymmetricBuffer final : public PullBuffer {
  public:
+  /// A private context belongs to the thread that makes it.
   SymmetricBuffer(std::size_t bytes, int contexts)
-      : memory_{static_cast<std::byte*>(shmem_malloc(bytes))}, bytes_{bytes} {
-    for (shmem_ctx_t context{}; std::ssize(contexts_) < contexts &&
-                                shmem_ctx_create(SHMEM_CTX_SERIALIZED, &context) == 0;) {
-      contexts_.push_back(context);
-    }
+      : memory_{static_cast<std::byte*>(shmem_malloc(bytes))}, bytes_{bytes}, contexts_(contexts) {
+    on_each_thread_in_turn([](shmem_ctx_t& context) {
+      if (shmem_ctx_create(SHMEM_CTX_PRIVATE, &context) != 0) context = nullptr;
+    });
   }
 
   ~SymmetricBuffer() override {
-    std::ranges::for_each(contexts_, shmem_ctx_destroy);
+    on_each_thread_in_turn([](shmem_ctx_t& context) {
+      if (context != nullptr) shmem_ctx_destroy(context);
+    });
     if (memory_ != nullptr && comm::may_free_collectively()) shmem_free(memory_);
   }
 
-  [[nodiscard]] int contexts() const { return static_cast<int>(contexts_.size()); }
+  [[nodiscard]] bool has_contexts() const { return std::ranges::count(contexts_, nullptr) == 0; }
   std::span<std::byte> local() override { return {memory_, memory_ != nullptr ? bytes_ : 0}; }
   void publish() override { shmem_quiet(); }
 
@@ -43,16 +47,23 @@ class SymmetricBuffer final : public PullBuffer {
   void complete(int context, int /*root*/) override { shmem_ctx_quiet(contexts_[context]); }
 
  private:
+  void on_each_thread_in_turn(void (*work)(shmem_ctx_t&)) {
+    std::mutex turn;
+    portable::arch::on_each_host_thread(static_cast<int>(contexts_.size()), [&](int thread) {
+      const std::scoped_lock lock{turn};
+      work(contexts_[thread]);
+    });
+  }
+
   std::byte* memory_;
   std::size_t bytes_;
   std::vector<shmem_ctx_t> contexts_;
 };
 
-std::unique_ptr<PullBuffer> make_symmetric_buffer(const State& state, std::size_t bytes,
-                                                  int contexts) {
+std::unique_ptr<PullBuffer> make_symmetric_buffer(State& state, std::size_t bytes, int contexts) {
   auto buffer = std::make_unique<SymmetricBuffer>(bytes, contexts);
   std::optional<std::string> lack;
-  if (buffer->contexts() < contexts) lack = "OpenSHMEM has too few contexts for these threads";
+  if (!buffer->has_contexts()) lack = "OpenSHMEM has too few contexts for these threads";
   if (buffer->local().empty()) lack = "the symmetric heap is too small; raise SHMEM_SYMMETRIC_SIZE";
   lack = comm::first_message(state.comm(), lack);
   if (lack) buffer.reset();

@@ -133,14 +133,19 @@ void CollectiveWorkload::bind_library(const comm::Communicator& world) {
   };
   const LibraryCalls<View> calls{world, what_, view(input_, input_blocks(what_.collective, ranks_)),
                                  view(output_, output_blocks(what_.collective, ranks_))};
-  const comm::CollectivePlan plan = calls.plan();
-  choice_ = plan.choice();
+  if (what_.form == CallForm::plan) {
+    const comm::CollectivePlan plan = calls.plan();
+    choice_ = plan.choice();
+    run_ = [plan] { plan.run(); };
+    return;
+  }
+  const auto call = comm::collective::call_of(what_.collective, calls.in, calls.out,
+                                              comm::Root{what_.root}, what_.arithmetic.reduction);
+  choice_ = comm::collective::choice_for(world, call, what_.options);
   if (what_.form == CallForm::blocking) {
     run_ = [calls] { calls.block(); };
-  } else if (what_.form == CallForm::request) {
-    run_ = [calls] { calls.start().wait(); };
   } else {
-    run_ = [plan] { plan.run(); };
+    run_ = [calls] { calls.start().wait(); };
   }
 }
 

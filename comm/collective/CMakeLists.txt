@@ -8,9 +8,10 @@ portolan_add_library(comm_executor
   options.cpp
   peer_memory.cpp
   program.cpp
+  push.cpp
   rings.cpp
   selection.cpp
-  PUBLIC portolan::comm_core portolan::schedule)
+  PUBLIC portolan::comm_core portolan::schedule PRIVATE portolan::arch)
 target_include_directories(portolan_comm_executor PUBLIC
   "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include/comm>"
   "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include/portable>")

@@ -154,6 +154,8 @@ std::byte* Executor::address(const Operand& operand, std::size_t start) const {
     case Operand::Kind::slot:
       return in_flag_lines_ ? rings_.line(operand.peer, operand.index).payload.data()
                             : rings_.slots(operand.peer) + operand.index * slicing.stride();
+    case Operand::Kind::mapped:
+      return job_->mapped_outputs[operand.peer] + start;
     case Operand::Kind::inbox:
       return mailbox_.inbox(operand.index);
     default:

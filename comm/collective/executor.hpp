@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include <portolan/comm/collective/mailbox.hpp>
 #include <portolan/comm/collective/peer_memory.hpp>
@@ -21,6 +22,7 @@ struct Job {
   bool streams_output = false;
   bool overwrites_input = false;
   std::uint16_t signature = 0;
+  std::vector<std::byte*> mapped_outputs;  ///< By rank in the node, if the program writes any.
 };
 
 class Executor {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <vector>
 
 #include <portolan/comm/collective/executor.hpp>
 #include <portolan/comm/collective/operands.hpp>
@@ -34,7 +35,8 @@ struct Operation {
   bool is_local = false;
 
   std::unique_ptr<const Program> own_program;
-  std::shared_ptr<const void> views;  ///< Keeps them alive where the caller might not.
+  std::vector<portable::arch::Block> mappings;  ///< Those behind the job's mapped outputs.
+  std::shared_ptr<const void> views;            ///< Keeps them alive where the caller might not.
 };
 
 }  // namespace portolan::comm::collective

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include <portolan/comm/collective/engine.hpp>
+#include <portolan/comm/collective/push.hpp>
 
 namespace portolan::comm {
 
@@ -50,6 +51,17 @@ void on_all_or_none(const Communicator& world, Work work) {
   if (const auto first = first_message(world.mpi(), refusal)) throw std::invalid_argument{*first};
 }
 
+/// When the result is let go, all ranks unmap before any lets go of the operation and its Views.
+std::shared_ptr<void> unmapper_for(const Communicator& world,
+                                   const std::shared_ptr<Operation>& operation) {
+  return {operation.get(), [world, operation](void* /*unused*/) {
+            if (!may_free_collectively()) return;
+            Engine::of(world).wait_for_all();
+            operation->mappings.clear();
+            MPI_Barrier(world.mpi());
+          }};
+}
+
 }  // namespace
 
 CollectiveRequest::CollectiveRequest(const Communicator& world,
@@ -85,7 +97,13 @@ CollectivePlan::CollectivePlan(Communicator world, const Call& call,
     if (mine != first) throw std::invalid_argument{"plans " + mine + ", but rank 0 plans " + first};
   });
   // With equal arguments, all ranks fare alike from here on.
-  engine.prepare(world_, *operation, options);
+  if (collective::may_push(call, options) && world_.size() > 1 && world_.topology().nodes() == 1) {
+    engine.prepare(world_, *operation, {Algorithm::flat, CollectiveTransport::shared});
+    if (!operation->choice.staged && try_push(world_.mpi(), *operation)) {
+      unmapper_ = unmapper_for(world_, operation);
+    }
+  }
+  if (!unmapper_) engine.prepare(world_, *operation, options);
   engine.reserve(*operation);
   operation->views = std::move(views);
   operation_ = std::move(operation);
@@ -107,6 +125,13 @@ CollectiveRequest collective::start(const Communicator& world, const Call& call,
   Engine::of(world).prepare(world, *operation, options);
   operation->views = std::move(views);
   return {world, std::move(operation)};
+}
+
+CollectiveChoice collective::choice_for(const Communicator& world, const Call& call,
+                                        const CollectiveOptions& options) {
+  Operation operation{call, world.rank(), world.size()};
+  Engine::of(world).prepare(world, operation, options);
+  return operation.choice;
 }
 
 }  // namespace portolan::comm

@@ -48,6 +48,7 @@ class CollectiveRequest {
 };
 
 /// A collective on fixed Views, which it keeps alive. Running it allocates nothing.
+/// Copies refer to the same plan. Making it and destroying its last copy are collective.
 class CollectivePlan {
  public:
   /// The plan_ functions call this. If any rank's arguments are bad or differ from the others',
@@ -64,6 +65,7 @@ class CollectivePlan {
  private:
   Communicator world_;
   std::shared_ptr<const collective::Operation> operation_;
+  std::shared_ptr<void> unmapper_;  // if other ranks have the Views mapped
 };
 
 namespace collective {
@@ -72,6 +74,10 @@ void run(const Communicator& world, const Call& call, const CollectiveOptions& o
 
 CollectiveRequest start(const Communicator& world, const Call& call,
                         const CollectiveOptions& options, std::shared_ptr<const void> views);
+
+/// Collective. How those two would run the call. A plan may do better.
+CollectiveChoice choice_for(const Communicator& world, const Call& call,
+                            const CollectiveOptions& options);
 
 }  // namespace collective
 }  // namespace portolan::comm

@@ -19,6 +19,7 @@ struct Operand {
     slot,    ///< slot `index` in the ring of `peer`, which may be the caller
     inbox,   ///< incoming message `index`
     outbox,  ///< outgoing message `index`
+    mapped,  ///< the output of `peer`, as the job has it mapped
   };
   Kind kind = Kind::input;
   int index = 0;

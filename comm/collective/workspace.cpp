@@ -40,6 +40,16 @@ std::size_t share_first(const Communicator& world, Place place, std::size_t extr
   return 0;
 }
 
+/// Takes the page faults on the other ranks' parts now, and not one by one in the first calls.
+void map_pages(const transport::Segment& segment, int parts, std::size_t bytes) {
+  constexpr std::size_t page = 4096;
+  for (int part = 0; part < parts; ++part) {
+    const volatile std::byte* start = segment.part(part);
+    for (std::size_t at = 0; at < bytes; at += page) [[maybe_unused]]
+      const std::byte touched = start[at];
+  }
+}
+
 /// The address `offset` bytes into each rank's part.
 template <class T>
 std::vector<T*> in_each_part(const transport::Segment& segment, int parts, std::size_t offset) {
@@ -65,6 +75,7 @@ Workspace::Workspace(const Communicator& world)
   const auto wanted = std::span{host_capacities}.subspan(topology.nodes() > 1 ? 0 : 1);
   if (const std::size_t capacity =
           share_first(world, Place::host, control_bytes, wanted, host_memory_)) {
+    map_pages(host_memory_, topology.node_size(), control_bytes + capacity);
     peers_ = PeerMemory::probe(topology.node_comm());
     setting_.single_copy = all_of(world.mpi(), peers_.has_value());
     setting_.quick_rings = all_of(world.mpi(), portable::arch::memcpy_takes_lines_quickly());

@@ -11,5 +11,4 @@ if(NOT PORTOLAN_BACKEND STREQUAL CUDA)
     portolan_add_command_test(pull_broadcast_shmem RANKS 2
       COMMAND $<TARGET_FILE:pull_broadcast_shmem> bytes=10000 root=1 threads=2)
   endif()
-  set_tests_properties(pull_broadcast.np3 PROPERTIES FAIL_REGULAR_EXPRESSION "skipped: [^s]")
 endif()

@@ -187,6 +187,21 @@ TEST_F(Collectives, PlansSayHowTheyRun) {
       CollectiveTransport::messages);
 }
 
+TEST_F(Collectives, PlansBroadcastBetweenDevicesInASingleCopy) {
+  if (!portable::arch::on_gpu || ranks == 1) GTEST_SKIP() << "needs two ranks and a GPU";
+  const Kokkos::View<double*> whole{"whole", 1 << 20};
+  const auto part = Kokkos::subview(whole, std::pair{3, 1'000'000});
+  const CollectivePlan plan = plan_broadcast(world, part, Root{1});
+  EXPECT_EQ(plan.choice().transport, CollectiveTransport::single_copy);
+  for (int round = 0; round < 3; ++round) {
+    Kokkos::deep_copy(world.space(), whole, 10.0 * round + me);
+    plan.run();
+    const Vector found = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace{}, whole);
+    EXPECT_EQ(std::ranges::count(values(found), 10 * round + 1),
+              (me == 1 ? whole.size() : part.size()));
+  }
+}
+
 // Blocks travel in two pieces by way of the next rank.
 TEST_F(Collectives, RunTheCallersOwnSchedule) {
   ScheduleBuilder builder{Collective::alltoall, ranks, 0, 2};
