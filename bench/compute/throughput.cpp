@@ -54,6 +54,7 @@ void bytes_and_flops(State& state) {
   state.needs({.device = Workload<T>::footprint(shape)});
   const Workload<T> workload{shape};
   state.moves_bytes(Workload<T>::bytes(shape));
+  if (shape.passes > 1) state.reuses_bytes_within(Workload<T>::footprint(shape) / shape.rows);
   state.does(Workload<T>::operations(shape), operations_on<T>);
   state.measure([&] { workload.launch(); });
   state.verify(workload.count_wrong());

@@ -25,6 +25,7 @@ portolan_add_library(harness
   hardware.cpp
   launcher.cpp
   measure_point.cpp
+  peak_rule.cpp
   placement.cpp
   plan.cpp
   progress.cpp

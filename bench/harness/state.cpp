@@ -124,11 +124,13 @@ std::optional<std::string> State::shared_failure() {
 }
 
 void State::derive_metrics() {
-  std::array<double, 2> work{bytes_, operations_};
+  std::array work{bytes_, operations_, claim_.working_set > 0 ? claim_.working_set : bytes_};
   if (crew_.adds_work) {
-    PORTOLAN_MPI(MPI_Allreduce, MPI_IN_PLACE, work.data(), 2, MPI_DOUBLE, MPI_SUM, comm());
+    PORTOLAN_MPI(MPI_Allreduce, MPI_IN_PLACE, work.data(), 3, MPI_DOUBLE, MPI_SUM, comm());
   }
-  const auto [bytes, operations] = work;
+  const auto [bytes, operations, working_set] = work;
+  claim_.devices = crew_.adds_work ? 1 : ranks();
+  claim_.working_set = working_set / claim_.devices;
   const double nanoseconds = 1e9 * seconds();
   if (bytes > 0) metric("bandwidth", bytes / nanoseconds, "GB/s");
   if (operations > 0) {
@@ -153,6 +155,9 @@ Result State::run(const std::function<void(State&)>& function) {
   }
   if (auto failure = shared_failure()) return without_figures(Status::failed, std::move(*failure));
   derive_metrics();
+  if (auto excess = comm::first_message(comm(), hold_against_peaks(result_, machine(), claim_))) {
+    return without_figures(Status::failed, std::move(*excess));
+  }
   return result_;
 }
 

@@ -10,6 +10,7 @@
 #include <mpi.h>
 
 #include <portolan/bench/harness/free_memory.hpp>
+#include <portolan/bench/harness/peak_rule.hpp>
 #include <portolan/bench/harness/sampler.hpp>
 #include <portolan/bench/results/result.hpp>
 
@@ -66,6 +67,10 @@ class State {
   void moves_bytes(double bytes) { bytes_ = bytes; }
   void does(double operations, Operations kind);
   void takes_steps(double steps) { steps_ = steps; }
+  /// For the rule that fails rates above the device's peak. The working set is this rank's bytes
+  /// between two uses of one, and is needed only where that is less than a call moves.
+  void reuses_bytes_within(double bytes) { claim_.working_set = bytes; }
+  void may_use_matrix_units() { claim_.matrix_units = true; }
 
   /// Collective. Times `launch()`, which may return before its kernels end. Short work is repeated
   /// within a sample, so that the timer and the closing fence do not count.
@@ -116,6 +121,7 @@ class State {
   double operations_ = 0;
   Operations operation_kind_ = Operations::floating_point;
   double steps_ = 0;
+  Claim claim_;
   std::uint64_t wrong_ = 0;
   bool verified_ = false;
   std::optional<std::string> failure_;
