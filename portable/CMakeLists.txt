@@ -9,6 +9,7 @@ portolan_add_library(portable
   stencil.cpp
   stream.cpp
   strided_copy.cpp
+  tiles.cpp
   PUBLIC portolan::arch Kokkos::kokkos)
 # Tuned for Zen, GCC splits an FMA that feeds itself in a loop, which halves the peak rate.
 target_compile_options(portolan_portable PRIVATE

@@ -14,8 +14,7 @@ namespace {
 using Policy = Kokkos::TeamPolicy<Space>;
 using Team = Policy::member_type;
 
-/// A CPU has no fast scratch, and its level 0 is kept small for no reason that matters here.
-constexpr int scratch_level = arch::on_gpu ? 0 : 1;
+using arch::scratch_level;
 
 /// The packs that a CPU thread works on at once: as many as its registers hold, since a few
 /// chains alone cannot fill its pipelines. A GPU hides latency with other threads.

@@ -23,6 +23,9 @@ inline constexpr bool host_accessible =
 /// Whether `Space` runs on a GPU.
 inline constexpr bool on_gpu = !host_accessible<Memory>;
 
+/// The level for team scratch. A CPU has no fast one, and its level 0 is kept needlessly small.
+inline constexpr int scratch_level = on_gpu ? 0 : 1;
+
 /// Page-locked host memory that kernels can reach; plain host memory without a GPU.
 #ifdef KOKKOS_ENABLE_CUDA
 using PinnedMemory = Kokkos::CudaHostPinnedSpace;
