@@ -1,0 +1,56 @@
+# The target `asm`: each kernel source's assembly, or PTX under CUDA, in the build's asm folder.
+include_guard()
+
+set(PORTOLAN_ASM_DIR "${PROJECT_BINARY_DIR}/asm")
+if(PORTOLAN_BACKEND STREQUAL "CUDA")
+  set(PORTOLAN_ASM_SUFFIX .ptx)
+else()
+  set(PORTOLAN_ASM_SUFFIX .s)
+endif()
+
+# Declares the target asm_STEM, which compiles SOURCE just as the library LIKE compiles its own.
+function(portolan_add_asm source like)
+  cmake_path(GET source STEM stem)
+  set(object asm_${stem}_object)
+  add_library(${object} OBJECT EXCLUDE_FROM_ALL "${source}")
+  set_target_properties(${object} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  get_target_property(libraries ${like} LINK_LIBRARIES)
+  target_link_libraries(${object} PRIVATE ${libraries})
+  target_compile_features(${object} PRIVATE "$<TARGET_PROPERTY:${like},COMPILE_FEATURES>")
+  target_compile_definitions(${object} PRIVATE "$<TARGET_PROPERTY:${like},COMPILE_DEFINITIONS>")
+  target_compile_options(${object} PRIVATE "$<TARGET_PROPERTY:${like},COMPILE_OPTIONS>")
+  target_include_directories(${object} PRIVATE "$<TARGET_PROPERTY:${like},INCLUDE_DIRECTORIES>")
+
+  if(PORTOLAN_BACKEND STREQUAL "CUDA")
+    set(kept "${CMAKE_CURRENT_BINARY_DIR}/kept/${stem}")
+    file(MAKE_DIRECTORY "${kept}")
+    target_compile_options(${object} PRIVATE --keep "--keep-dir=${kept}")
+    set(made "${kept}/${stem}.ptx")
+  else()
+    # -S overrules the -c that CMake adds, so the object file holds assembly.
+    target_compile_options(${object} PRIVATE
+      -S $<$<NOT:$<CXX_COMPILER_ID:GNU>>:-Wno-unused-command-line-argument>)
+    set(made "$<TARGET_OBJECTS:${object}>")
+  endif()
+  set(output "${PORTOLAN_ASM_DIR}/${stem}${PORTOLAN_ASM_SUFFIX}")
+  add_custom_command(OUTPUT "${output}" COMMAND ${CMAKE_COMMAND} -E copy "${made}" "${output}"
+                     DEPENDS ${object} "$<TARGET_OBJECTS:${object}>" VERBATIM)
+  add_custom_target(asm_${stem} DEPENDS "${output}")
+endfunction()
+
+# Declares `asm` for all sources of LIBRARY.
+function(portolan_add_asm_target library)
+  add_custom_target(asm)
+  get_target_property(folder ${library} SOURCE_DIR)
+  get_target_property(sources ${library} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${folder}")
+    cmake_path(GET source STEM stem)
+    get_source_file_property(options "${source}" TARGET_DIRECTORY ${library} COMPILE_OPTIONS)
+    if(options)
+      set_source_files_properties("${source}" PROPERTIES COMPILE_OPTIONS "${options}")
+    endif()
+    portolan_add_asm("${source}" ${library})
+    add_dependencies(asm asm_${stem})
+  endforeach()
+endfunction()

@@ -1,0 +1,10 @@
+# Only an optimised build without instrumentation has the loops that the benchmarks count on.
+if(NOT TARGET asm OR NOT CMAKE_BUILD_TYPE STREQUAL "Release" OR PORTOLAN_SANITIZE)
+  return()
+endif()
+
+portolan_add_asm(foldable.cpp portolan_portable)
+portolan_add_test(audit audit_test.cpp listing.cpp MAIN plain)
+add_dependencies(audit_test asm_bytes_and_flops asm_foldable asm_stream asm_tiles)
+target_compile_definitions(audit_test PRIVATE
+  "PORTOLAN_ASM_DIR=\"${PORTOLAN_ASM_DIR}\"" "PORTOLAN_ASM_SUFFIX=\"${PORTOLAN_ASM_SUFFIX}\"")
