@@ -14,8 +14,10 @@ portolan_add_library(cli
   portolan::bench_halo
   portolan::bench_rma
   portolan::bench_collective
+  portolan::bench_kernels
   )
 
 # CLI11 is slow to compile and its speed does not matter, so one file holds it, unoptimised.
-portolan_add_program(portolan main.cpp LINK portolan::cli portolan::bench_collective CLI11::CLI11)
+portolan_add_program(portolan main.cpp LINK portolan::cli portolan::bench_collective portolan::model
+                     CLI11::CLI11)
 target_compile_options(portolan PRIVATE -O0)

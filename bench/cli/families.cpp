@@ -3,6 +3,7 @@
 #include <portolan/bench/collective/collective.hpp>
 #include <portolan/bench/compute/compute.hpp>
 #include <portolan/bench/halo/halo.hpp>
+#include <portolan/bench/kernels/kernels.hpp>
 #include <portolan/bench/memory/memory.hpp>
 #include <portolan/bench/p2p/p2p.hpp>
 #include <portolan/bench/rma/rma.hpp>
@@ -16,6 +17,7 @@ const Registry& all_benchmarks() {
     add_memory(registry);
     add_compute(registry);
     add_runtime(registry);
+    add_kernels(registry);
     add_p2p(registry);
     add_halo(registry);
     add_collective(registry);

@@ -15,16 +15,6 @@ constexpr int scalar = 3;
 constexpr std::uint32_t b_seed = 0x1234567;
 constexpr std::uint32_t c_seed = 0x89ABCDEF;
 
-template <class T, class Formula>
-Array<T> filled(const char* label, std::size_t size, const Formula& value) {
-  const Array<T> array{label, size};
-  T* const data = array.data();
-  Kokkos::parallel_for(
-      "portolan::fill", Range{0, size},
-      KOKKOS_LAMBDA(std::size_t i) { data[i] = static_cast<T>(value(i)); });
-  return array;
-}
-
 struct Weighted {
   int b_weight;
   int c_weight;
@@ -34,19 +24,6 @@ struct Weighted {
     return b_weight * pattern(i, b_seed) + c_weight * pattern(i, c_seed) + offset;
   }
 };
-
-template <class T>
-std::size_t count_wrong(const Array<T>& a, Weighted expected) {
-  const T* const data = a.data();
-  std::size_t wrong = 0;
-  Kokkos::parallel_reduce(
-      "portolan::check", Range{0, a.size()},
-      KOKKOS_LAMBDA(std::size_t i, std::size_t& sum) {
-        sum += data[i] == static_cast<T>(expected(i)) ? 0 : 1;
-      },
-      wrong);
-  return wrong;
-}
 
 double expected_total(std::size_t size, bool times_c) {
   std::int64_t total = 0;
