@@ -69,11 +69,14 @@ KOKKOS_FORCEINLINE_FUNCTION Kokkos::Array<P, Depth> update(const Slab& slab, std
   return values;
 }
 
-// For GPUs. A thread takes an aligned pack of Lanes cells in Depth planes, and a group of threads a
+// For GPUs. A thread takes an aligned pack of Lanes cells in a few planes, and a group of threads a
 // tile of each, so that the cells beside a thread's own are in its multiprocessor's cache.
-template <Stencil Kind, int Lanes, int Depth, std::uint32_t Group>
+template <Stencil Kind, int Lanes>
 struct Columns {
   using Pack = arch::Pack<double, Lanes>;
+  static constexpr int depth = Lanes == 2 ? 3 : 4;
+  static constexpr std::uint32_t widest = Lanes == 2 ? 32 : 128;
+  static constexpr std::uint32_t group_size = 256;
 
   Slab slab;
   int lead;       // cells of a row's first pack that lie before the box
@@ -81,16 +84,17 @@ struct Columns {
   std::uint32_t tiles_along;
   std::uint32_t tiles_across;
 
-  static Columns tiled(const Slab& slab, std::uint32_t widest) {
+  static void launch(const Space& space, const Slab& slab) {
     const auto lead =
         static_cast<int>(reinterpret_cast<std::uintptr_t>(slab.to) / sizeof(double) % Lanes);
     const std::uint32_t packs = (lead + slab.length + Lanes - 1) / Lanes;
     const std::uint32_t width = std::min(std::bit_ceil(packs), widest);
-    return {slab, lead, std::countr_zero(width), (packs + width - 1) / width,
-            (slab.rows + Group / width - 1) / (Group / width)};
-  }
-  [[nodiscard]] std::size_t groups() const {
-    return std::size_t{tiles_along} * tiles_across * ((slab.planes + Depth - 1) / Depth);
+    const std::uint32_t height = group_size / width;
+    const Columns columns{slab, lead, std::countr_zero(width), (packs + width - 1) / width,
+                          (slab.rows + height - 1) / height};
+    const std::size_t tiles = std::size_t{columns.tiles_along} * columns.tiles_across;
+    arch::launch_groups<group_size>("portolan::jacobi", space,
+                                    tiles * ((slab.planes + depth - 1) / depth), columns);
   }
 
   template <int Planes>
@@ -114,22 +118,15 @@ struct Columns {
     const std::uint32_t pack =
         ((group % tiles_along) << log_width) + (lane & ((1U << log_width) - 1));
     const int i = static_cast<int>(pack) * Lanes - lead;
-    const std::uint32_t j = strip % tiles_across * (Group >> log_width) + (lane >> log_width);
-    const std::uint32_t k = strip / tiles_across * Depth;
+    const std::uint32_t j = strip % tiles_across * (group_size >> log_width) + (lane >> log_width);
+    const std::uint32_t k = strip / tiles_across * depth;
     if (i >= static_cast<int>(slab.length) || j >= slab.rows) return;
     const std::int64_t at = k * slab.plane + j * slab.row + i;
-    if (k + Depth <= slab.planes) return column<Depth>(at, i);
+    if (k + depth <= slab.planes) return column<depth>(at, i);
     for (std::uint32_t rest = 0; k + rest < slab.planes; ++rest)
       column<1>(at + rest * slab.plane, i);
   }
 };
-
-template <Stencil Kind, int Lanes>
-void launch_columns(const Space& space, const Slab& slab) {
-  constexpr std::uint32_t group = 256;
-  const auto columns = Columns<Kind, Lanes, 2, group>::tiled(slab, 64 / Lanes);
-  arch::launch_groups<group>("portolan::jacobi", space, columns.groups(), columns);
-}
 
 // For CPUs. A thread takes some planes, and goes through them one band of rows at a time, so that
 // the band's three planes stay in its second-level cache.
@@ -208,12 +205,14 @@ struct Bands {
 template <Stencil Kind>
 void launch(const Space& space, const Slab& slab, [[maybe_unused]] Stores stores) {
   if constexpr (arch::on_gpu) {
-    // Pairs of cells need every row of both Views to be aligned alike.
+    // Pairs of cells need all rows of both Views aligned alike, and too many registers for 27
+    // points.
     const auto skew =
         reinterpret_cast<std::uintptr_t>(slab.from) ^ reinterpret_cast<std::uintptr_t>(slab.to);
-    if ((slab.row | slab.plane) % 2 == 0 && skew % 16 == 0)
-      return launch_columns<Kind, 2>(space, slab);
-    launch_columns<Kind, 1>(space, slab);
+    constexpr int most_lanes = Kind == Stencil::seven_point ? 2 : 1;
+    const bool aligned = (slab.row | slab.plane) % 2 == 0 && skew % 16 == 0;
+    aligned ? Columns<Kind, most_lanes>::launch(space, slab)
+            : Columns<Kind, 1>::launch(space, slab);
   } else if (stores == Stores::streaming) {
     Bands<Kind, Stores::streaming>::launch(space, slab);
   } else {
