@@ -162,7 +162,8 @@ void add_tiles(Registry& registry) {
                  .max = 1 << 30,
                  .sized = [](const Machine& m) { return m.gpu ? "512:16K" : "512:256K"; }}},
        .run = kernels::tiles,
-       .survey = {{.axes = {"steps=8,256", "tile=1K,4K"}}}});
+       .survey = {{.axes = {"steps=8,256", "tile=1K,4K"}, .only_if = has_no_gpu},
+                  {.axes = {"steps=8,256", "tile=2K,8K"}, .only_if = has_gpu}}});
 }
 
 }  // namespace

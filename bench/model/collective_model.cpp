@@ -67,13 +67,14 @@ std::vector<CollectiveRun> collective_runs(const std::vector<ResultFile>& files)
 
 FitQuality CollectiveModel::fit_to(std::span<const CollectiveRun> runs, const Caches& caches) {
   node = {.call = 2e-7,
+          .round = 1e-7,
           .copy = 2e-11,
           .reduce = 5e-11,
           .miss = 5e-11,
           .memory = 1e-11,
           .crowding = 0.02,
           .caches = caches};
-  std::vector<double*> unknowns{&node.call, &node.copy,   &node.reduce,
+  std::vector<double*> unknowns{&node.call, &node.round,  &node.copy,    &node.reduce,
                                 &node.miss, &node.memory, &node.crowding};
   const auto use = [&](Transport transport) {
     const double hop = transport == Transport::shared ? 2e-7 : 1e-6;

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <map>
-#include <tuple>
 
 #include <portolan/bench/model/predict.hpp>
 #include <portolan/bench/model/tile_model.hpp>
 #include <portolan/bench/model/wording.hpp>
+#include <portolan/bench/results/statistics.hpp>
 #include <portolan/bench/results/table.hpp>
 #include <portolan/bench/results/units.hpp>
 
@@ -93,27 +93,28 @@ std::string prediction(const PredictTileArguments& arguments, const Setting& set
       table.text("  "), describe(best), readable_seconds(tile_seconds(costs, workload, best)));
 }
 
-/// A row for each workload that was swept. The sweep's best may lie beyond the capacity.
+/// A row for each workload that was swept. The sweep's best may lie beyond the capacity, and
+/// repeats count as their median.
 std::string comparison(const PredictTileArguments& arguments, const Setting& setting) {
-  std::map<std::tuple<std::int64_t, int, int>, std::vector<TileRun>> sweeps;
+  std::map<TileWorkload, std::map<TilePlan, std::vector<double>>> sweeps;
   for (const TileRun& run : runs_in(arguments.files.against)) {
-    sweeps[{run.workload.bytes, run.workload.inputs, run.workload.steps}].push_back(run);
+    sweeps[run.workload][run.plan].push_back(run.seconds);
   }
   Table table{"rrrrrrrrr"};
   table.add({"bytes", "inputs", "steps", "choice", "predicted", "measured", "sweep's best",
              "measured", "loss"});
-  for (const auto& [key, runs] : sweeps) {
-    const TileWorkload& workload = runs.front().workload;
+  for (const auto& [workload, times] : sweeps) {
     const TilePlan choice = best_plan(setting.costs, workload, setting.capacity,
                                       sizes_for(arguments, setting, workload));
-    const auto chosen = std::ranges::find(runs, choice, &TileRun::plan);
-    const TileRun best = std::ranges::min(runs, {}, &TileRun::seconds);
-    const bool ran = chosen != runs.end();
+    const auto best =
+        std::ranges::min_element(times, {}, [](const auto& each) { return median(each.second); });
+    const double least = median(best->second);
+    const double chosen = times.contains(choice) ? median(times.at(choice)) : 0;
     table.add({exact_size(workload.bytes), std::to_string(workload.inputs),
                std::to_string(workload.steps), describe(choice),
                readable_seconds(tile_seconds(setting.costs, workload, choice)),
-               ran ? readable_seconds(chosen->seconds) : "-", describe(best.plan),
-               readable_seconds(best.seconds), ran ? excess(chosen->seconds, best.seconds) : "-"});
+               chosen > 0 ? readable_seconds(chosen) : "-", describe(best->first),
+               readable_seconds(least), chosen > 0 ? excess(chosen, least) : "-"});
   }
   return "\nAgainst measured sweeps:\n" + table.text("  ");
 }

@@ -56,7 +56,7 @@ double StencilCosts::update(const StencilJob& job) const {
   const double memory =
       memory_cell * neighbours * missed(neighbours * fields_bytes(job), caches.node_bytes);
   // The slower of the core and the node's memory sets the pace, with a soft knee between them.
-  const double pace = std::pow(std::pow(core, 4) + std::pow(memory, 4), 0.25);
+  const double pace = std::hypot(core, memory);
   return launch + row * cells / job.cells[2] + cells * pace;
 }
 

@@ -131,6 +131,7 @@ auto ScheduleProfile::play(const ScheduleCosts& costs, double bytes, double slic
     }
     pace = std::ranges::max(clock) - end;
     end += pace;
+    for (double& each : clock) each += node.round;
   }
   return {end + (rounds - round) * pace, rounds * std::reduce(work.begin(), work.end())};
 }

@@ -24,6 +24,7 @@ struct LinkCosts {
 /// What a node's ranks pay whatever the transport.
 struct NodeCosts {
   double call = 0;
+  double round = 0;     ///< for each slice after the first
   double copy = 0;      ///< a byte of the rank's own input or output, while in cache
   double reduce = 0;    ///< a byte that a step makes from several
   double miss = 0;      ///< more for such a byte once the rank's buffers outgrow its own cache

@@ -23,6 +23,8 @@ struct TileWorkload {
   int inputs = 2;          ///< input tiles for each output tile
   int steps = 0;
   int workers = 1;  ///< each has a buffer, and an equal part of the bytes
+
+  auto operator<=>(const TileWorkload&) const = default;
 };
 
 struct TilePlan {
@@ -33,7 +35,7 @@ struct TilePlan {
   [[nodiscard]] bool fits(const TileWorkload& workload, std::int64_t capacity) const {
     return tile <= capacity / workload.inputs / buffers;
   }
-  bool operator==(const TilePlan&) const = default;
+  auto operator<=>(const TilePlan&) const = default;
 };
 
 double tile_seconds(const TileCosts& costs, const TileWorkload& workload, const TilePlan& plan);
