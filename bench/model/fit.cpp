@@ -50,7 +50,7 @@ double descend(const Residuals& residuals, Vector& x) {
   for (int step = 0; step < 60; ++step) {
     const std::vector<Vector> columns = slopes(residuals, x, at_x);
     const double before = dot(at_x, at_x);
-    for (; damping < 1e6 && dot(at_x, at_x) >= before; damping *= 4) {
+    while (damping < 1e6 && dot(at_x, at_x) >= before) {
       std::vector<Vector> normal(x.size());
       Vector downhill;
       for (std::size_t j = 0; j < x.size(); ++j) {
@@ -64,6 +64,7 @@ double descend(const Residuals& residuals, Vector& x) {
         x = std::move(tried);
         at_x = std::move(there);
       }
+      damping *= 4;
     }
     damping /= 16;
     if (dot(at_x, at_x) > (1 - 1e-4) * before) break;

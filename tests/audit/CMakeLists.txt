@@ -6,5 +6,10 @@ endif()
 portolan_add_asm(foldable.cpp portolan_portable)
 portolan_add_test(audit audit_test.cpp listing.cpp MAIN plain)
 add_dependencies(audit_test asm_bytes_and_flops asm_foldable asm_stream asm_tiles)
-target_compile_definitions(audit_test PRIVATE
-  "PORTOLAN_ASM_DIR=\"${PORTOLAN_ASM_DIR}\"" "PORTOLAN_ASM_SUFFIX=\"${PORTOLAN_ASM_SUFFIX}\"")
+# Kokkos's compiler launcher would strip the quotes from a definition on the command line.
+file(CONFIGURE OUTPUT asm_files.hpp CONTENT [[
+#pragma once
+#define PORTOLAN_ASM_DIR "@PORTOLAN_ASM_DIR@"
+#define PORTOLAN_ASM_SUFFIX "@PORTOLAN_ASM_SUFFIX@"
+]] @ONLY)
+target_include_directories(audit_test PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

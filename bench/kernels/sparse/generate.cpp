@@ -38,7 +38,8 @@ std::int64_t power_law_length(std::int64_t rows, std::int64_t row) {
 
 /// One random column from each of as many equal bands as the row has entries.
 void add_power_law_row(Matrix& matrix, std::int64_t rows, std::int64_t row) {
-  std::minstd_rand random{static_cast<std::uint32_t>(row + 1) * 0x9E3779B1U};
+  const std::uint32_t seed = static_cast<std::uint32_t>(row + 1) * 0x9E3779B1U;
+  std::minstd_rand random{seed};
   const std::int64_t length = power_law_length(rows, row);
   for (std::int64_t k = 0; k < length; ++k) {
     const std::int64_t band = rows * k / length;
