@@ -39,7 +39,11 @@ struct Tally {
   /// Surveys size problems to the machine, so the largest size stands for the kernel.
   void add(const Result& result, const NodeChart& chart) {
     failed = failed || result.status == Status::failed;
-    const double speed = result.metric("rate").value_or(result.metric("bandwidth").value_or(0));
+    // Streaming implementations move the same bytes, but may differ in their operations.
+    const auto bandwidth = result.metric("bandwidth");
+    const auto rate =
+        bandwidth && result.params.contains("bytes") ? std::nullopt : result.metric("rate");
+    const double speed = rate.value_or(bandwidth.value_or(0));
     const double its_size = size_of(result).value_or(Size{}).value;
     if (speed <= 0 || std::pair{its_size, speed} <= std::pair{size, best.speed}) return;
     size = its_size;

@@ -13,7 +13,7 @@ namespace portolan::bench::report {
 
 /// An implementation on one platform. Where it did not pass there, all three are 0.
 struct PlatformRun {
-  double speed = 0;                         ///< the rate if the kernel has one, else the bandwidth
+  double speed = 0;                         ///< bandwidth if it is sized in bytes, else its rate
   double application = 0;                   ///< over the platform's best implementation
   std::optional<double> architectural = 0;  ///< over its roofline, if that was measured
 };

@@ -29,9 +29,11 @@ void add_bandwidth(Findings& findings, const NodeChart& chart, const Peaks& peak
   if (!chart.memory.bandwidth) return;
   const double roof = *chart.memory.bandwidth;
   std::string text;
+  double least = roof;
   for (const auto& [name, result] : chart.stream) {
     const double speed = result->metric("bandwidth").value_or(0);
-    if (speed == roof) {
+    least = std::min(least, speed);
+    if (speed == roof && !text.starts_with("The")) {
       text.insert(0, fmt::format("The {} kernel moves {}{}.", name, speed_text(roof, "B"),
                                  of_nominal(roof, peaks.bandwidth)));
     } else if (name == "triad") {
@@ -39,6 +41,8 @@ void add_bandwidth(Findings& findings, const NodeChart& chart, const Peaks& peak
                           of_nominal(speed, peaks.bandwidth));
     }
   }
+  if (chart.stream.size() > 2)
+    text += fmt::format(" The slowest STREAM kernel moves {}.", speed_text(least, "B"));
   findings.push_back({"roofline", "Memory roof", speed_text(roof, "B"), text});
 }
 
@@ -88,9 +92,9 @@ void add_kernels(Findings& findings, const ResultFile& file, const NodeChart& ch
         field<std::string>(result.params, "type").value_or("double") != "double") {
       continue;
     }
-    if (const auto share = share_of_roof(chart, result)) {
+    if (const auto share = result.metric("share")) {
       auto& kept = largest[result.benchmark.substr(result.benchmark.find('/') + 1)];
-      kept = std::max(kept, {size_of(result).value_or(Size{}).value, *share});
+      kept = std::max(kept, {size_of(result).value_or(Size{}).value, *share / 100});
     }
   }
   if (largest.empty()) return;
@@ -101,11 +105,11 @@ void add_kernels(Findings& findings, const ResultFile& file, const NodeChart& ch
     parts.push_back(fmt::format("{} {}", name, percent(entry.second)));
   }
   const auto [least, most] = std::ranges::minmax(shares);
-  findings.push_back({"roofline", "Library kernels",
-                      (least < most ? percent(least) + " to " : "") + percent(most),
-                      fmt::format("Of what the FP64 roofline allows, the best implementations "
-                                  "reach: {}.",
-                                  listed(parts, 8))});
+  findings.push_back(
+      {"roofline", "Library kernels", (least < most ? percent(least) + " to " : "") + percent(most),
+       fmt::format("At their best they reach this much of the FP64 roofline: {}.{}",
+                   listed(parts, 8),
+                   most > 1.05 ? " Work in place or on matrix units can pass it." : "")});
 }
 
 void add_slow_nodes(Findings& findings, const std::vector<NodeChart>& charts) {

@@ -2,7 +2,8 @@
 
 // Okabe and Ito's palette, which colour-blind readers tell apart, with a darker yellow.
 const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#222222", "#8c8400"];
-const MARKERS = ["circle", "rect", "triangle", "rectRot", "crossRot", "star", "cross"];
+const MARKERS = ["circle", "rect", "triangle", "rectRot", "crossRot", "star", "cross", "rectRounded"];
+const STROKED = new Set(["crossRot", "star", "cross"]);
 const DASHES = [[], [6, 4], [2, 3], [9, 3, 2, 3], [13, 5]];
 const ROOF = "#3b4a57";
 
@@ -50,7 +51,7 @@ function swatch({ colour, marker, dash }) {
     ctx.stroke(new Path2D("M0 7H26"));
     ctx.setLineDash([]);
   }
-  if (marker) Chart.helpers.drawPoint(ctx, { pointStyle: marker, radius: 4, borderWidth: 1 }, 13, 7);
+  if (marker) Chart.helpers.drawPoint(ctx, { pointStyle: marker, radius: 4.5, borderWidth: 1 }, 13, 7);
   return canvas;
 }
 
@@ -131,7 +132,7 @@ function paintTags(ctx, x, y, chart) {
   ctx.textAlign = "left";
   for (const { points, style } of visibleTraces(chart)) {
     ctx.fillStyle = style.colour;
-    for (const point of points) if (point.tag) ctx.fillText(point.tag, x(point.x) + 7, y(point.y) - 5);
+    for (const point of points) if (point.tag) ctx.fillText(point.tag, x(point.x) + 8, y(point.y) + 14);
   }
 }
 
@@ -147,9 +148,9 @@ function dataset(trace) {
     borderWidth: { roof: 1, guide: 1.3, envelope: 2.6 }[trace.mark] ?? 2,
     borderDash: dash,
     pointStyle: marker,
-    pointRadius: radius,
+    pointRadius: radius * (marker === "circle" ? 1 : 1.2),
     pointHoverRadius: radius + 2,
-    pointBorderWidth: 1.3,
+    pointBorderWidth: STROKED.has(marker) ? 2.2 : 1.3,
   };
 }
 

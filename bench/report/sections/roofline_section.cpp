@@ -43,7 +43,8 @@ Roofline roofline_of(const Source& source) {
     if (const auto share = share_of_roof(roofline.chart, result)) {
       note += fmt::format("\n{} of what memory and arithmetic allow", percent(*share));
     }
-    trace->points.push_back({rate->value / bandwidth, rate->value, rate->low, rate->high, note});
+    trace->points.push_back({rate->value / bandwidth, rate->value, rate->low, rate->high, note,
+                             field<std::string>(result.params, "type") == "float" ? "FP32" : ""});
   }
   return roofline;
 }

@@ -32,6 +32,16 @@ SEARCH = """(words) => {
   return [...document.querySelectorAll("#one-sided tbody tr")].map((row) => row.innerText);
 }"""
 
+FIRST_POINT = """{
+  const canvas = document.querySelector("#memory .canvas canvas");
+  canvas.scrollIntoView({ block: "center" });
+  const [box, point] = [canvas.getBoundingClientRect(), Chart.getChart(canvas).getDatasetMeta(0).data[0]];
+  [box.x + point.x, box.y + point.y];
+}"""
+
+TOOLTIP = """new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() =>
+  done(Chart.getChart(document.querySelector("#memory .canvas canvas")).tooltip.body[0].lines.join("\\n")))))"""
+
 CHARTED = {"roofline", "memory", "halo", "collectives", "one-sided", "links"}
 
 
@@ -62,6 +72,12 @@ class Page(ExampleTest):
             self.assertIn(words, self.text("#findings"))
         self.assertIn(load(GPU)["command"], self.text("#machine"))
         self.assertGreater(self.browser.pdf().count(b"/Type /Page\n"), 2)
+
+    def test_a_point_shows_its_figures_under_the_pointer(self):
+        self.open(CPU)
+        x, y = self.browser.evaluate(FIRST_POINT)
+        self.browser.call("Input.dispatchMouseEvent", type="mouseMoved", x=x, y=y)
+        self.assertRegex(self.browser.evaluate(TOOLTIP), r"working set: 512 B\nlatency: [\d.]+ ns")
 
     def test_two_machines_overlay_and_can_be_searched(self):
         self.assertLessEqual(CHARTED | {"portability"}, self.open(CPU, GPU))
