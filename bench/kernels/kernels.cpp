@@ -8,6 +8,7 @@
 #include <portolan/bench/kernels/benchmarks.hpp>
 #include <portolan/bench/kernels/sparse/generate.hpp>
 #include <portolan/bench/kernels/sparse/matrix_market.hpp>
+#include <portolan/bench/results/error.hpp>
 
 namespace portolan::bench {
 namespace {
@@ -79,14 +80,20 @@ void add_blas(Registry& registry) {
                   {.axes = {"n=512", "type=double", "method=native"}, .only_if = has_no_gpu}}});
 }
 
+void check_matrix(std::string_view name) {
+  if (sparse::family_named(name)) return;
+  if (std::error_code ignored; !std::filesystem::exists(name, ignored)) {
+    throw InputError{"'{}' is no file, nor one of 7-point, 27-point and power-law", name};
+  }
+  std::ignore = sparse::MatrixMarket{name};
+}
+
 void add_spmv(Registry& registry) {
   const Axis matrix{.name = "matrix",
                     .kind = Axis::Kind::text,
                     .help = "7-point, 27-point, power-law, or a Matrix Market file",
                     .values = "7-point,27-point,power-law",
-                    .check = [](std::string_view name) {
-                      if (!sparse::family_named(name)) std::ignore = sparse::MatrixMarket{name};
-                    }};
+                    .check = check_matrix};
   const Axis rows{.name = "rows",
                   .help = "of a generated matrix",
                   .values = "2M",

@@ -161,6 +161,8 @@ std::vector<CollectiveModel::Choice> CollectiveModel::rank_ways(const Collective
     std::optional<Choice> best;
     for (const auto& [transport, link] : links) {
       if (transport == Transport::single_copy && reduces(job.collective)) continue;
+      // Ranks that share a node's link to the network cannot each act as a node.
+      if (transport == Transport::messages && spans_nodes(job) && links.size() > 1) continue;
       CollectiveWay way{transport, algorithm, 0,
                         algorithm ? shares_for(job, transport, *algorithm) : 0};
       profile(job, way, schedule);  // from here on it is known by the way alone

@@ -50,11 +50,13 @@ ScheduleProfile::ScheduleProfile(const comm::Schedule& schedule, std::span<const
   }
 
   std::vector<int> slots(ranks_);
+  std::vector<int> arrivals(ranks_);
   for (std::size_t i = 0; i < tasks_.size(); ++i) {
     Task& task = tasks_[i];
     const bool stores = task.near_readers > 0 && !task.is_lent;
     if (std::cmp_less(i, in * ranks_) && (stores || task.far_readers > 0)) task.own_chunks = 1;
     if (stores) slots_ = std::max(slots_, ++slots[task.rank]);
+    arrivals_ = std::max(arrivals_, arrivals[nodes[task.rank]] += task.far_sources);
   }
 }
 
@@ -79,10 +81,11 @@ double ScheduleProfile::seconds(const ScheduleCosts& costs, double bytes,
                                 double chunk_bytes) const {
   const double slice = std::min({bytes / chunks_, chunk_bytes, longest_slice(bytes)});
   const Outcome alone = play(costs, bytes, slice, 1);
-  if (costs.node.crowding == 0) return costs.node.call + alone.seconds;
-  const double at_work = alone.busy / alone.seconds * ranks_per_node_ / ranks_;
+  const double at_work = alone.busy > 0 ? alone.busy / alone.seconds * ranks_per_node_ / ranks_ : 0;
   const double stretch = 1 + costs.node.crowding * std::max(at_work - 1, 0.0);
-  return costs.node.call + play(costs, bytes, slice, stretch).seconds;
+  const double steps = stretch > 1 ? play(costs, bytes, slice, stretch).seconds : alone.seconds;
+  const double link = arrivals_ * bytes / chunks_ * (costs.far.read + costs.far.write);
+  return costs.node.call + std::max(steps, link);
 }
 
 auto ScheduleProfile::play(const ScheduleCosts& costs, double bytes, double slice,

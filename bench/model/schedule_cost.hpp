@@ -45,7 +45,7 @@ enum class Inputs { copied, lent };
 /// A schedule, reduced to what its time depends on.
 class ScheduleProfile {
  public:
-  /// `nodes` has the node of each rank. The schedule must pass comm::check.
+  /// `nodes` has the node of each rank, numbered from 0. The schedule must pass comm::check.
   ScheduleProfile(const comm::Schedule& schedule, std::span<const int> nodes, Inputs inputs);
 
   /// `bytes` is the larger of a rank's input and output.
@@ -85,6 +85,7 @@ class ScheduleProfile {
   int chunks_;        ///< in the larger of input and output
   double footprint_;  ///< input and output together, over the larger
   int slots_ = 0;     ///< the most chunks that a rank passes on within its node
+  int arrivals_ = 0;  ///< the most chunks that enter a node, all through its one link
 };
 
 }  // namespace portolan::bench::model

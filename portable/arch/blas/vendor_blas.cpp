@@ -55,8 +55,8 @@ using FortranGemm = void(const char*, const char*, const int*, const int*, const
                          const T*, const int*, const T*, const int*, const T*, T*, const int*);
 
 extern "C" {
-FortranGemm<float> sgemm_;
-FortranGemm<double> dgemm_;
+FortranGemm<float> sgemm_;   // NOLINT(readability-identifier-naming)
+FortranGemm<double> dgemm_;  // NOLINT(readability-identifier-naming)
 // These are null under any other BLAS. Its threads are then OpenMP's, or its own affair.
 [[gnu::weak]] char* openblas_get_config();
 [[gnu::weak]] char* openblas_get_corename();

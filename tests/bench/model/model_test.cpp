@@ -67,6 +67,11 @@ TEST(ScheduleCost, AgreesWithTheTextbookFormulas) {
   EXPECT_EQ(played(Collective::broadcast, Algorithm::flat, nodes_in_blocks(8, 4), hops, 64, 64),
             101);
 
+  // Two ranks each take two chunks of 64 bytes from the other node, through one link.
+  EXPECT_EQ(played(Collective::alltoall, Algorithm::flat, nodes_in_blocks(4, 2),
+                   {.far = {.read = 1}}, 256, 64),
+            4 * 64);
+
   const ScheduleCosts bytes{.near = {.read = 1}};
   EXPECT_EQ(played(Collective::broadcast, Algorithm::chain, node, bytes, 6400, 640),
             (6 + 10) * 640);
