@@ -1,6 +1,8 @@
 // Blocks beyond 2 GiB. They take 5 GB on each rank, so ask for them by
 // --gtest_also_run_disabled_tests.
 
+#include <cstring>
+
 #include <gtest/gtest.h>
 
 #include <portolan/comm/collectives.hpp>
@@ -10,15 +12,28 @@ namespace {
 
 using Data = Kokkos::View<std::uint8_t*, Kokkos::HostSpace>;
 
-// 251 is prime, so data that is off by a power of two does not match.
-void fill(const Data& data, int rank) {
-  for (std::size_t i = 0; i < data.size(); ++i) data(i) = static_cast<std::uint8_t>(i % 251 + rank);
+/// Repeats every 251 bytes, a prime, so data that is off by a power of two does not match.
+std::vector<std::uint8_t> tile_of(int factor, int offset) {
+  constexpr std::size_t period = 251;
+  std::vector<std::uint8_t> tile(period * 64);
+  for (std::size_t i = 0; i < tile.size(); ++i) {
+    tile[i] = static_cast<std::uint8_t>(i % period * factor + offset);
+  }
+  return tile;
 }
 
-std::size_t count_wrong(const std::uint8_t* data, std::size_t count, int factor, int offset) {
+void fill(const Data& data, int rank) {
+  const auto tile = tile_of(1, rank);
+  for (std::size_t at = 0; at < data.size(); at += tile.size()) {
+    std::memcpy(&data(at), tile.data(), std::min(tile.size(), data.size() - at));
+  }
+}
+
+std::size_t wrong_tiles(const std::uint8_t* data, std::size_t count, int factor, int offset) {
+  const auto tile = tile_of(factor, offset);
   std::size_t wrong = 0;
-  for (std::size_t i = 0; i < count; ++i) {
-    wrong += data[i] != static_cast<std::uint8_t>(i % 251 * factor + offset) ? 1 : 0;
+  for (std::size_t at = 0; at < count; at += tile.size()) {
+    if (std::memcmp(data + at, tile.data(), std::min(tile.size(), count - at)) != 0) ++wrong;
   }
   return wrong;
 }
@@ -34,12 +49,12 @@ TEST(DISABLED_CollectivesBeyond2GiB, AreRight) {
     SCOPED_TRACE(name_of(transport));
     fill(mine, world.rank());
     allgather(world, mine, all, {.transport = transport});
-    for (int r = 0; r < ranks; ++r) EXPECT_EQ(count_wrong(&all(count * r), count, 1, r), 0);
+    for (int r = 0; r < ranks; ++r) EXPECT_EQ(wrong_tiles(&all(count * r), count, 1, r), 0);
     allreduce(world, mine, mine, Sum{}, {.transport = transport});
-    EXPECT_EQ(count_wrong(mine.data(), count, ranks, ranks * (ranks - 1) / 2), 0);
+    EXPECT_EQ(wrong_tiles(mine.data(), count, ranks, ranks * (ranks - 1) / 2), 0);
     fill(mine, world.rank());
     broadcast(world, mine, Root{ranks - 1}, {.transport = transport});
-    EXPECT_EQ(count_wrong(mine.data(), count, 1, ranks - 1), 0);
+    EXPECT_EQ(wrong_tiles(mine.data(), count, 1, ranks - 1), 0);
   }
   EXPECT_THROW(broadcast(world, mine, Root{0}, {.transport = CollectiveTransport::mpi}),
                std::invalid_argument);
