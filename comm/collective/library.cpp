@@ -3,7 +3,6 @@
 #include <array>
 #include <climits>
 #include <cstring>
-#include <stdexcept>
 
 #include <portolan/comm/collective/program.hpp>
 #include <portolan/comm/window/layout.hpp>
@@ -43,11 +42,6 @@ LibraryCall::LibraryCall(MPI_Comm comm, int rank, Collective collective, int roo
       send_{input},
       receive_{output},
       output_{output} {
-  if (!can_count(collective, block_bytes, arithmetic.number)) {
-    throw std::invalid_argument{std::string{name_of(collective)} +
-                                ": MPI cannot count a block of " + std::to_string(block_bytes) +
-                                " bytes; the schedules can"};
-  }
   if (input == nullptr || output == nullptr) return;
   const bool in_place = input - output == in_place_offset(collective, rank) *
                                               static_cast<std::ptrdiff_t>(block_bytes);

@@ -16,7 +16,7 @@ class LibraryCall {
 
   LibraryCall() = default;
   /// `input` and `output` are null where this rank has none, and otherwise either apart or in
-  /// place. Throws std::invalid_argument unless can_count().
+  /// place. The block must be one that MPI can count.
   LibraryCall(MPI_Comm comm, int rank, Collective collective, int root,
               portable::Arithmetic arithmetic, const std::byte* input, std::byte* output,
               std::size_t block_bytes);

@@ -32,6 +32,8 @@ std::string describe(const Call& call, const Operation& operation,
   }
   if (const auto order = operation.operands.order)
     text += ", transposed layout " + to_string(order);
+  const bool in_place = operation.operands.overlap == collective::Overlap::in_place;
+  if (in_place && call.collective == Collective::alltoall) text += ", in place";
   if (options.algorithm) (text += ", algorithm ") += name_of(*options.algorithm);
   if (options.schedule != nullptr)
     text += ", schedule " + to_string(fingerprint(*options.schedule));

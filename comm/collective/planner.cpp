@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include <portolan/comm/collective/library.hpp>
 #include <portolan/comm/schedule/check.hpp>
 
 namespace portolan::comm::collective {
@@ -50,7 +51,15 @@ void Planner::complete(Operation& operation, const Task& task, const Schedule* s
   } else if (operation.device) {
     operation.place = Place::device;
   }
-  if (operation.choice.transport != CollectiveTransport::mpi) make_job(operation, task, schedule);
+  if (operation.choice.transport != CollectiveTransport::mpi) {
+    make_job(operation, task, schedule);
+  } else if (LibraryCall::can_count(task.collective, task.block_bytes, task.number)) {
+    operation.job.program = nullptr;
+  } else {
+    throw std::invalid_argument{std::string{name_of(task.collective)} +
+                                ": MPI cannot count a block of " +
+                                std::to_string(task.block_bytes) + " bytes; the schedules can"};
+  }
   decide_packing(operation);
   const bool is_quick = task.in_place || task.block_bytes < portable::least_parallel_bytes;
   operation.is_local = task.block_bytes == 0 ||

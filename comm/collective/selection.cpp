@@ -48,6 +48,10 @@ bool should_call_library(const Setting& setting, const Task& task) {
     return false;
   }
   if (setting.nodes == setting.ranks || task.collective == Collective::alltoall) return true;
+  // Ranks that wait for a core pay for each of the two levels.
+  if (task.collective == Collective::reduce_scatter && setting.crowded &&
+      task.block_bytes < 8 * kib)
+    return true;
   // These send each block in a message of its own, where MPI joins them.
   const bool in_blocks = !has_root(task.collective) && task.collective != Collective::allreduce;
   return in_blocks && (setting.ranks > most_ranks_with_own_chunks ||
@@ -61,7 +65,8 @@ Algorithm between_nodes(int nodes, const Task& task) {
     case Collective::reduce:
       return bytes >= nodes * mib ? Algorithm::chain : Algorithm::binomial_tree;
     case Collective::allreduce:
-      if (bytes < 64 * kib) return Algorithm::recursive_doubling;
+      // Between two nodes it sends no more than the others, in half the exchanges.
+      if (bytes <= (nodes == 2 ? mib : 63 * kib)) return Algorithm::recursive_doubling;
       return nodes <= 8 ? Algorithm::scatter_allgather : Algorithm::recursive_halving;
     default:
       return Algorithm::flat;
@@ -91,6 +96,9 @@ bool single_copy_pays(const Setting& setting, const Task& task) {
 std::size_t chunk_for(const Setting& setting, const Task& task, const CollectiveChoice& choice) {
   if (task.device && !choice.staged) return setting.nodes > 1 ? 4 * mib : as_long_as_fits;
   if (choice.transport == Transport::messages || setting.nodes > 1) {
+    // Two messages that MPI sends eagerly beat one that needs a handshake.
+    if (choice.algorithm == Algorithm::recursive_doubling && task.block_bytes <= 96 * kib)
+      return 48 * kib;
     return has_root(task.collective) ? 512 * kib : mib;
   }
   if (setting.threads && task.block_bytes >= 512 * kib) return as_long_as_fits;

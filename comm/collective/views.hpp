@@ -36,9 +36,11 @@ Array array_of(const View& view) {
   Array array;
   array.data = static_cast<std::byte*>(const_cast<void*>(static_cast<const void*>(view.data())));
   array.dimensions = static_cast<int>(View::traits::rank);
-  for (int d = 0; d < array.dimensions; ++d) {
-    array.extents[d] = view.extent(d);
-    array.strides[d] = view.stride(d);
+  if constexpr (View::traits::rank > 0) {
+    for (int d = 0; d < array.dimensions; ++d) {
+      array.extents[d] = view.extent(d);
+      array.strides[d] = view.stride(d);
+    }
   }
   return array;
 }

@@ -16,4 +16,6 @@ foreach(layout "2;1" "3;2")
   portolan_add_command_test(collectives.two_hosts.${name}
     COMMAND ${PROJECT_SOURCE_DIR}/tests/support/two-hosts ${layout} -x PORTOLAN_TRIALS=100
             $<TARGET_FILE:collectives_test>)
+  # Its ranks yield their cores at every wait, which beside another test makes them crawl.
+  set_tests_properties(collectives.two_hosts.${name} PROPERTIES RUN_SERIAL ON)
 endforeach()

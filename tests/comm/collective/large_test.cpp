@@ -58,6 +58,7 @@ TEST(DISABLED_CollectivesBeyond2GiB, AreRight) {
   }
   EXPECT_THROW(broadcast(world, mine, Root{0}, {.transport = CollectiveTransport::mpi}),
                std::invalid_argument);
+  EXPECT_EQ(allreduce(world, 1, Sum{}), ranks);
 }
 
 }  // namespace
