@@ -69,9 +69,10 @@ FitQuality CollectiveModel::fit_to(std::span<const CollectiveRun> runs, const Ca
   node = {.call = 2e-7,
           .round = 1e-7,
           .copy = 2e-11,
-          .reduce = 5e-11,
+
           .miss = 5e-11,
           .memory = 1e-11,
+          .reduce = 5e-11,
           .crowding = 0.02,
           .caches = caches};
   std::vector<double*> unknowns{&node.call, &node.round,  &node.copy,    &node.reduce,

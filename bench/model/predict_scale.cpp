@@ -151,6 +151,9 @@ std::string assumptions(const PredictScaleArguments& arguments, const Setting& s
   std::string text = "A PROJECTION, not a measurement. It assumes:\n";
   if (setting.stencil)
     text += fmt::format("  - stencil costs {}\n", origin(setting.stencil_quality));
+  if (setting.stencil_quality.results == 1 || setting.stencil_quality.results == 2) {
+    text += "  - guesses for what so few cannot tell apart; run halo/stencil at more sizes\n";
+  }
   if (!setting.collectives.links.empty()) {
     text += fmt::format("  - collective costs {}\n", origin(setting.collective_quality));
   }

@@ -26,9 +26,9 @@ struct NodeCosts {
   double call = 0;
   double round = 0;     ///< for each slice after the first
   double copy = 0;      ///< a byte of the rank's own input or output, while in cache
-  double reduce = 0;    ///< a byte that a step makes from several
   double miss = 0;      ///< more for such a byte once the rank's buffers outgrow its own cache
   double memory = 0;    ///< more again once the node's outgrow its cache, for each of its ranks
+  double reduce = 0;    ///< a byte that a step makes from several
   double crowding = 0;  ///< the part by which work slows for each other rank at work on the node
   Caches caches;
 };

@@ -33,8 +33,8 @@ double read_nanoseconds(double value, const char* option) {
 
 std::string origin(const FitQuality& quality) {
   if (quality.results == 0) return "as given";
-  return fmt::format("fitted to {} results with a median error of {:.1f}%", quality.results,
-                     100 * quality.median_error);
+  return fmt::format("fitted to {} result{} with a median error of {:.1f}%", quality.results,
+                     quality.results == 1 ? "" : "s", 100 * quality.median_error);
 }
 
 std::string excess(double value, double reference) {
