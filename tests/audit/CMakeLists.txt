@@ -4,6 +4,7 @@ if(NOT TARGET asm OR NOT CMAKE_BUILD_TYPE STREQUAL "Release" OR PORTOLAN_SANITIZ
 endif()
 
 portolan_add_asm(foldable.cpp portolan_portable)
+set_target_properties(asm_foldable_object PROPERTIES EXPORT_COMPILE_COMMANDS ON) # for clang-tidy
 portolan_add_test(audit audit_test.cpp listing.cpp MAIN plain)
 add_dependencies(audit_test asm_bytes_and_flops asm_foldable asm_stream asm_tiles)
 # Kokkos's compiler launcher would strip the quotes from a definition on the command line.
