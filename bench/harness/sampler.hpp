@@ -2,6 +2,7 @@
 // Warm-up, sampling and stopping. docs/timing.md gives the method and its reasons.
 
 #include <algorithm>
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <vector>
@@ -30,19 +31,25 @@ class Stopwatch {
 
   /// Collective: the common start. Call it once in each sample, before `start`.
   void line_up() { lateness_ = std::max(lateness_, line_->wait()); }
-  void start() { started_ = now(); }
+  void start() { started_ = Clock::now(); }
   /// Adds the time since `start`. It does not fence.
-  void stop() { seconds_ += now() - started_; }
+  void stop() { elapsed_ += Clock::now() - started_; }
   /// Adds time that another clock took, such as one inside a kernel.
-  void add(double seconds) { seconds_ += seconds; }
+  void add(double seconds) { added_ += seconds; }
 
-  [[nodiscard]] double seconds() const { return seconds_; }
+  [[nodiscard]] double seconds() const {
+    return std::chrono::duration<double>{elapsed_}.count() + added_;
+  }
   [[nodiscard]] double lateness() const { return lateness_; }
 
  private:
+  // Ticks become seconds only afterwards, so that nothing but a reading falls inside a sample.
+  using Clock = std::chrono::steady_clock;
+
   StartLine* line_;
-  double started_ = 0;
-  double seconds_ = 0;
+  Clock::time_point started_;
+  Clock::duration elapsed_{};
+  double added_ = 0;
   double lateness_ = 0;
 };
 

@@ -15,7 +15,8 @@ class Grids {
   explicit Grids(const State& state)
       : rank_{state.rank()},
         ranks_{state.ranks()},
-        rows_{Given{state}.units(2 * sizeof(double))},
+        rows_{
+            static_cast<std::size_t>(std::ceil(std::sqrt(Given{state}.units(2 * sizeof(double)))))},
         computes_{state.get<bool>("compute")},
         memory_{payload::Memory::host, affordable_bytes(state)} {}
 
@@ -183,8 +184,8 @@ void with_messages(State& state) {
 }  // namespace
 
 void add_border(const Catalogue& all) {
-  Axis bytes = payload::bytes_axis("64,1K,8K");
-  bytes.help = "of a row, which is 2r doubles; a rank has r rows";
+  Axis bytes = payload::bytes_axis("1K,64K,4M");
+  bytes.help = "of a rank's grid, rounded up to r rows of 2r doubles";
   const Catalogue rings =
       all.without({"memory", "warm", "type"})
           .with(bytes)

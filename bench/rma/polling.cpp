@@ -76,13 +76,9 @@ void put_and_read_back(State& state) {
 
 void transfer_and_acknowledge(State& state, Load load, double pause_seconds) {
   Rig rig{state, Sync::lock, std::move(load)};
-  state.detail("target", "polls a flag with MPI_Fetch_and_op");
-  // The flag has a window of its own, so that it is in host memory wherever the data is. It has the
-  // data's flavour, since a poll on another may not drive the part of MPI that the data needs.
-  const payload::Region flag_memory{payload::Memory::host, sizeof(std::int64_t)};
-  comm::WindowOptions options{rig.flavour(), sizeof(std::int64_t)};
-  if (comm::borrows_memory(options.flavour)) options.memory = flag_memory.data();
-  std::optional<comm::Window> flag{open_window(state, options)};
+  state.detail("target", "polls a flag with MPI_Fetch_and_op and MPI_Iprobe");
+  // The flag has a window of its own, so that it is in host memory wherever the data is.
+  std::optional<comm::Window> flag{open_window(state, {.bytes = sizeof(std::int64_t)})};
   const auto word = comm::Layout::of<std::int64_t>(1);
   std::int64_t round = 0;
   comm::LockEpoch{*flag, state.rank(), comm::Lock::exclusive}.put(&round, word, {state.rank()});
@@ -105,7 +101,11 @@ void transfer_and_acknowledge(State& state, Load load, double pause_seconds) {
       std::int64_t seen = 0;
       flags.fetch_and_op(&round, &seen, {1}, MPI_NO_OP);
       flags.flush(1);
-      return seen == round;
+      if (seen == round) return true;
+      // A look at its own memory need not drive MPI, which the data may be waiting for.
+      int found = 0;
+      PORTOLAN_MPI(MPI_Iprobe, 0, 0, state.comm(), &found, MPI_STATUS_IGNORE);
+      return false;
     });
     PORTOLAN_MPI(MPI_Send, nullptr, 0, MPI_BYTE, 0, 0, state.comm());
   };

@@ -16,7 +16,6 @@ class Rig {
   Rig(State& state, Sync sync, Load load);
 
   [[nodiscard]] const comm::Window& window() const { return window_.value(); }
-  [[nodiscard]] comm::Flavour flavour() const { return options_.flavour; }
   [[nodiscard]] Traffic& traffic() { return traffic_; }
   [[nodiscard]] const comm::Group& origins() const { return origins_; }
   [[nodiscard]] const comm::Group& targets() const { return targets_; }

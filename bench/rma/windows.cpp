@@ -42,13 +42,13 @@ std::optional<std::string> shared_memory_shortage(double bytes) {
 std::string remedy(const State& state, Flavour flavour) {
   const auto& software = state.machine().software;
   const std::string library = software.contains("mpi") ? software.at("mpi") : "";
-  const bool one_node = state.crew().node_ranks == state.ranks();
-  const std::string other = one_node && comm::borrows_memory(flavour) ? "window=allocate, or " : "";
-  if (library.starts_with("Open MPI v4")) {
-    return other + "mpirun --mca osc pt2pt,sm (pt2pt refuses MPI_THREAD_MULTIPLE)";
+  std::string text = "fewer bytes";
+  if (library.starts_with("Open MPI")) text = "mpirun --mca osc ucx,sm";
+  if (library.starts_with("Open MPI v4")) text = "mpirun --mca osc pt2pt,sm";
+  if (comm::borrows_memory(flavour) && state.crew().node_ranks == state.ranks()) {
+    text += ", or for host memory window=allocate";
   }
-  if (library.starts_with("Open MPI")) return other + "mpirun --mca osc ucx,sm";
-  return other + "fewer bytes";
+  return text;
 }
 
 }  // namespace
