@@ -41,10 +41,10 @@ Pattern next_ranks(int ranks, int count, Slots slots) {
   return pattern;
 }
 
-Pattern all_to_all(int ranks, Slots slots) {
+Pattern all_to_all(int ranks) {
   Pattern pattern;
   for (int r = 0; r < ranks; ++r) {
-    for (int to = 0; to < ranks; ++to) pattern.push_back({r, to, slot(slots, r)});
+    for (int to = 0; to < ranks; ++to) pattern.push_back({r, to, r});
   }
   return pattern;
 }

@@ -30,8 +30,8 @@ Pattern fan_in(int ranks, Slots slots = Slots::disjoint, int first = 1);
 Pattern shift(int ranks, int distance);
 /// From each rank to its next `count` round the ring, which may come to itself again.
 Pattern next_ranks(int ranks, int count, Slots slots = Slots::disjoint);
-/// From each rank to each, itself included.
-Pattern all_to_all(int ranks, Slots slots = Slots::disjoint);
+/// From each rank to each in rank order, itself included, as MPI_Alltoall lays them out.
+Pattern all_to_all(int ranks);
 /// `pattern` several times over, each in the slots that follow the last.
 Pattern repeat(const Pattern& pattern, int times);
 

@@ -37,8 +37,6 @@ Axis method_axis(Method last, std::string values = {}) {
 
 class Stream {
  public:
-  using Issue = std::function<void(const comm::Access&)>;
-
   Stream(State& state, Load load)
       : method_{method_of(state)},
         passive_{method_ != Method::pscw && method_ != Method::fence},
@@ -61,6 +59,7 @@ class Stream {
   }
 
   /// The epochs of one round, in which an origin calls `issue` `passes` + 1 times.
+  template <class Issue>
   void run(Stopwatch& watch, std::int64_t passes, const Issue& issue) {
     const comm::Window& window = rig_.window();
     const bool origin = rig_.is_origin();
@@ -96,8 +95,15 @@ class Stream {
         methods.begin());
   }
 
+  template <class Issue>
   void run_under_one_lock(Stopwatch& watch, std::int64_t passes, const Issue& issue) {
     const comm::LockEpoch epoch{rig_.window(), peer_, comm::Lock::shared};
+    if (method_ == Method::flush) {
+      return payload::time_stream(watch, passes, [&] {
+        issue(epoch);
+        epoch.flush(peer_);
+      });
+    }
     const auto& transfers = rig_.traffic().outgoing();
     std::vector<comm::AccessRequest> requests(transfers.size());
     std::int64_t left = passes;
@@ -108,9 +114,9 @@ class Stream {
         for (auto& request : requests) request.wait();
       } else {
         issue(epoch);
+        epoch.flush_local(peer_);
       }
-      if (method_ == Method::flush_local) epoch.flush_local(peer_);
-      if (method_ == Method::flush || left-- == 0) epoch.flush(peer_);
+      if (left-- == 0) epoch.flush(peer_);
     });
   }
 

@@ -161,7 +161,8 @@ void add_origin_side(const Catalogue& pscw_calls) {
 
 void add_target_side(const Catalogue& pscw_calls) {
   pscw_calls.script({"Win_post", "post, for all ranks", Ranks::any}, [](const Given& g) {
-    return Script{pscw, g.load(Operation::none, all_to_all(g.ranks, Slots::shared)), {expose}}
+    return Script{
+        pscw, g.load(Operation::none, next_ranks(g.ranks, g.ranks, Slots::shared)), {expose}}
         .asserting(g.assertions());
   });
   const auto fanning_in = [](const Given& g, Step timed) {

@@ -170,8 +170,9 @@ void add_accumulates(const Catalogue& sums) {
   sums.script({"onesided_reduce", "all accumulate into rank 0", Ranks::any}, [](const Given& g) {
     return Script{fence, g.accumulates(fan_in(g.ranks, Slots::shared, 0)), {open, close}};
   });
+  // In rank order all would start on rank 0, and the time would depend on who got there first.
   sums.script({"onesided_allreduce", "all accumulate into all", Ranks::any}, [](const Given& g) {
-    return Script{fence, g.accumulates(all_to_all(g.ranks, Slots::shared)), {open, close}};
+    return Script{fence, g.accumulates(next_ranks(g.ranks, g.ranks, Slots::shared)), {open, close}};
   });
 }
 

@@ -88,7 +88,7 @@ constexpr Claim skampi[]{
   {"onesided_alltoall", 144, "B | fence put0 put1 put2 fence |", "B | fence put0@16 put1@16 put2@16 fence |"},
   {"multi_Alltoall repetitions=2", 288, "B | alltoall3 alltoall3 |", "B | alltoall3 alltoall3 |"},
   {"onesided_reduce", 48, "B | fence sum0 fence |", "B | fence sum0 fence |"},
-  {"onesided_allreduce", 144, "B | fence sum0 sum1 sum2 fence |", "B | fence sum0 sum1 sum2 fence |"},
+  {"onesided_allreduce", 144, "B | fence sum1 sum2 sum0 fence |", "B | fence sum2 sum0 sum1 fence |"},
   {"Send", 16, "B | ssend1 |", "B | recv0 |"},
   {"Isend_callduration", 16, "B | isend1 | Waitall1", "B irecv0 Waitall1"},
   {"onesided_borderexchange iterations=1", 96, "B | post12 start12 get2@64 get1@64 complete wait |", "B | post02 start02 get0@64 get2@64 complete wait |"},
