@@ -1,5 +1,6 @@
 #include <portolan/bench/p2p/link.hpp>
 
+#include <portolan/bench/payload/account.hpp>
 #include <portolan/bench/payload/values.hpp>
 
 namespace portolan::bench::p2p {
@@ -8,8 +9,10 @@ namespace {
 constexpr int data_tag = 1;
 constexpr int acknowledgement_tag = 2;
 
-/// From one buffer to the next: whole cache lines, so that no two share one.
-std::size_t affordable_stride(const State& state, const LinkShape& shape) {
+/// Skips what cannot run. Gives the distance between buffers: whole cache lines, so that no two
+/// share one.
+std::size_t admit(const State& state, const LinkShape& shape) {
+  payload::skip_if_empty_on_device(state);
   constexpr std::size_t line = 64;
   const std::size_t stride = (shape.bytes + line - 1) / line * line;
   payload::needs_regions(state, shape.memory,
@@ -23,7 +26,7 @@ Link::Link(const State& state, const LinkShape& shape)
     : comm_{state.comm()},
       rank_{state.rank()},
       shape_{shape},
-      stride_{affordable_stride(state, shape)},
+      stride_{admit(state, shape)},
       layout_{comm::Layout::of<std::byte>(shape.bytes)},
       outgoing_{shape.memory, stride_ * shape.buffers},
       incoming_{shape.memory, stride_ * shape.buffers},

@@ -32,6 +32,11 @@ void measure(State& state, const Account& account, const CheckedRound& round) {
   state.measure_rounds([&](Stopwatch& watch) { checked(watch, passes); }, passes * account.calls);
 }
 
+void skip_if_empty_on_device(const State& state) {
+  state.skip_if(memory_of(state) == Memory::device && state.get<std::size_t>("bytes") == 0,
+                "an empty message touches no device memory");
+}
+
 Axis bytes_axis(std::string values, std::string quick) {
   return {.name = "bytes",
           .help = "of one message, rounded up to whole elements",

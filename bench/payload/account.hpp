@@ -30,6 +30,9 @@ using CheckedRound = std::function<std::size_t(Stopwatch& watch, std::int64_t pa
 /// Collective. Skips if a first round shows that MPI does not move device memory.
 void measure(State& state, const Account& account, const CheckedRound& round);
 
+/// Collective. Skips empty messages on a device, since they cannot show that MPI reaches it.
+void skip_if_empty_on_device(const State& state);
+
 /// The middle of a streaming round. Filling and poisoning leave the buffers in other caches than
 /// a steady stream does, so one pass goes untimed: `pass` runs `passes` + 1 times.
 template <class Pass>

@@ -37,6 +37,8 @@ Rig::Rig(State& state, Sync sync, Load load)
   state.skip_if(
       sync == Sync::lock && no_locks != options_.hints.end() && no_locks->second == "true",
       "it takes locks, which the hint no_locks rules out");
+  if (traffic_.load().operation == Operation::none || traffic_.layout().bytes() == 0)
+    needs_working_memory(state);
   renew_window();
 }
 
@@ -118,6 +120,17 @@ void Rig::measure(const payload::Account& account, const Round& epochs) {
   measure_rounds(account, [&](Stopwatch& watch, std::int64_t) {
     return round([&] { run_round(state_->comm(), warm, epochs, watch); }, warm ? 2 : 1);
   });
+}
+
+void needs_working_memory(State& state) {
+  if (payload::memory_of(state) == payload::Memory::host) return;
+  constexpr std::size_t bytes = 64;
+  const Message message{.slot_bytes = bytes,
+                        .layout = [] { return comm::Layout::of<std::byte>(bytes); }};
+  Rig probe{state, Sync::fence, {Operation::put, shift(state.ranks(), 1), message}};
+  const std::size_t wrong = probe.round([&] { probe.issue(comm::FenceEpoch{probe.window()}); });
+  probe.free_window();
+  state.skip_if(wrong > 0, "this MPI does not put to device memory");
 }
 
 void describe_passive_target(State& state, double busy_seconds) {

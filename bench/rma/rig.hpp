@@ -56,6 +56,10 @@ class Rig {
   std::optional<comm::Window> window_;
 };
 
+/// Collective. With `memory=device`, skips unless a put through a device window arrives. A point
+/// that moves nothing would otherwise time an MPI that takes the window for host memory.
+void needs_working_memory(State& state);
+
 /// Says in the result that ranks which make no call compute for `busy_seconds` and then wait.
 void describe_passive_target(State& state, double busy_seconds);
 

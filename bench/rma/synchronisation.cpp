@@ -30,6 +30,7 @@ bool is_misdescribed(const comm::OwnedWindow& window, const comm::WindowOptions&
 }
 
 void create_window(State& state) {
+  needs_working_memory(state);
   const auto memory = payload::memory_of(state);
   const std::size_t bytes = Given{state}.message().slot_bytes;
   payload::needs_regions(state, memory, static_cast<double>(bytes));
@@ -246,7 +247,9 @@ void add_synchronisation(const Catalogue& all) {
   flavours.function({"Win_free", "freeing a window after an epoch", Ranks::any, {axes::put()}},
                     free_window);
   add_fences(calls);
-  const Catalogue pscw_calls = calls.with(axes::assertions({"nocheck", "nostore", "noput"}));
+  // Open MPI's shared-memory component hangs under NOCHECK, so that is not a default.
+  const Catalogue pscw_calls =
+      calls.with(axes::assertions({"nocheck", "nostore", "noput"}).with("none,noput"));
   add_origin_side(pscw_calls);
   add_target_side(pscw_calls);
   add_locks(calls);

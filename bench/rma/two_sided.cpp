@@ -9,6 +9,7 @@ class Messages {
  public:
   Messages(State& state, Pattern pattern)
       : state_{&state}, traffic_{state, Given{state}.puts(std::move(pattern))} {
+    payload::skip_if_empty_on_device(state);
     requests_.reserve(traffic_.incoming().size() + traffic_.outgoing().size());
   }
 
