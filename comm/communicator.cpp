@@ -21,12 +21,12 @@ OwnedComm duplicate_checked(MPI_Comm parent, const CommunicatorOptions& options)
 
 }  // namespace
 
-Communicator::State::State(MPI_Comm parent, portable::Space instance,
+Communicator::State::State(MPI_Comm parent, const portable::Space& instance,
                            const CommunicatorOptions& limits)
     : comm{duplicate_checked(parent, limits)},
       rank{rank_of(comm.get())},
       size{size_of(comm.get())},
-      space{std::move(instance)},
+      space{instance},
       options{limits},
       topology{comm.get(), limits.sharing_group},
       waiter{comm.get(), topology.crowded()} {}

@@ -70,7 +70,7 @@ class Communicator {
 
  private:
   struct State {
-    State(MPI_Comm parent, portable::Space instance, const CommunicatorOptions& limits);
+    State(MPI_Comm parent, const portable::Space& instance, const CommunicatorOptions& limits);
 
     OwnedComm comm;
     int rank;

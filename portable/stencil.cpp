@@ -166,10 +166,10 @@ struct Bands {
     for (; at + line_cells <= end; at += line_cells) {
       arch::prefetch_line(slab.from + at, unread);
       Pack values[line_cells / lanes];
-      for (int p = 0; p * lanes < line_cells; ++p)
-        values[p] = update<Kind, Pack, 1>(slab, at + std::int64_t{p} * lanes)[0];
-      for (int p = 0; p * lanes < line_cells; ++p) {
-        double* const to = slab.to + at + std::int64_t{p} * lanes;
+      for (std::int64_t p = 0; p * lanes < line_cells; ++p)
+        values[p] = update<Kind, Pack, 1>(slab, at + p * lanes)[0];
+      for (std::int64_t p = 0; p * lanes < line_cells; ++p) {
+        double* const to = slab.to + at + p * lanes;
         Store == Stores::streaming ? arch::store_streaming(to, values[p])
                                    : arch::store(to, values[p]);
       }

@@ -1,5 +1,6 @@
 #include <portolan/comm/halo/exchanger.hpp>
 
+#include <functional>
 #include <utility>
 
 #include <portolan/comm/core/agree.hpp>
@@ -51,8 +52,8 @@ Exchanger::Exchanger(const Communicator& world, const Layout& layout, Choice cho
       fields_{layout.fields.size()} {
   for (const auto& [peer, bytes] : layout.message_bytes()) {
     const bool near = choice.near && world.topology().shares_node(peer);
-    const auto method = peer == world.rank() ? HaloMethod::self : near ? choice.near : choice.far;
-    routes_.push_back({peer, method.value(), bytes});
+    const auto method = peer == world.rank() ? std::nullopt : near ? choice.near : choice.far;
+    routes_.push_back({peer, method.value_or(HaloMethod::self), bytes});
   }
 }
 
@@ -122,17 +123,30 @@ void Exchanger::start(std::span<const Field> fields, Direction direction) {
   }
   if (links_.empty()) return;
 
-  // A device may still be unpacking the last round until the fence.
-  if (!on_device_)
-    for (const auto& link : links_) link->expect();
+  const auto on_links = [&](void (transport::Link::*step)()) {
+    for (const auto& link : links_) std::invoke(step, *link);
+  };
+  if (!on_device_) on_links(&transport::Link::expect);
   running_->pack.run(world_.space(), bases_);
-  await_kernels();
-  if (on_device_)
-    for (const auto& link : links_) link->expect();
-  for (const auto& link : links_) link->send();
+  if (on_device_) {
+    await_kernels();  // until now the device may have been unpacking the last round
+    on_links(&transport::Link::expect);
+    unpack_if_last();
+  }
+  on_links(&transport::Link::send);
+}
+
+// Ranks that share a GPU take turns on it. The last to pack keeps its turn if it queues its unpack
+// before the others hear from it, which saves one context switch in three.
+void Exchanger::unpack_if_last() {
+  std::byte* const inbox = links_.size() == 1 && !direct_ ? links_.front()->early_inbox() : nullptr;
+  if (inbox == nullptr) return;
+  bases_[fields_ + 1] = inbox;
+  std::exchange(running_, nullptr)->unpack.run(world_.space(), bases_);
 }
 
 void Exchanger::finish() {
+  if (running_ == nullptr) return;
   running_->local.run(world_.space(), bases_);
   for (std::size_t l = 0; l < links_.size(); ++l) {
     links_[l]->receive();

@@ -47,6 +47,7 @@ class Exchanger {
   std::optional<std::string> connect(const Layout& layout);
   void build_tables(const Layout& layout);
   void await_kernels() const;
+  void unpack_if_last();
 
   Communicator world_;
   Choice choice_;
@@ -61,7 +62,7 @@ class Exchanger {
   Tables fill_;
   Tables fill_directly_;
   Tables sum_;
-  const Tables* running_ = nullptr;
+  const Tables* running_ = nullptr;  // null once there is nothing left to finish
 };
 
 }  // namespace portolan::comm::halo_impl

@@ -21,6 +21,8 @@ class Link {
   virtual ~Link() = default;
 
   virtual void expect() {}
+  /// Before send(): this round's inbox if it is known to be full already, else null.
+  [[nodiscard]] virtual std::byte* early_inbox() const { return nullptr; }
   virtual void send() = 0;
   /// Afterwards, work queued on the communicator's space finds the peers' messages in the inbox.
   virtual void receive() = 0;

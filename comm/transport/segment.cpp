@@ -10,6 +10,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <portolan/portable/arch/decoy.hpp>
+
 namespace portolan::comm::transport {
 namespace {
 
@@ -88,18 +90,29 @@ Segment::Refusal Segment::pin_parts(const std::vector<std::size_t>& sizes) {
 }
 
 Segment::Refusal Segment::map_device(std::size_t bytes) {
-  device_ = arch::allocate_device(bytes);
-  if (!all_of(node_, device_ != nullptr)) return "no room in device memory";
-  const auto handle = arch::export_device(device_.get());
-  if (!all_of(node_, handle.has_value())) return "device memory cannot be exported (no CUDA IPC)";
-
+  // A GPU-aware MPI keeps peers' buffers mapped after they are freed, and CUDA will not map their
+  // addresses again. So a part gets device pages of its own, and refused pages are held while
+  // others are tried.
+  constexpr std::size_t attempts = 8;
   const auto me = static_cast<std::size_t>(rank_of(node_));
-  for (const arch::IpcHandle& theirs : all_gather(node_, handle.value_or(arch::IpcHandle{}))) {
-    parts_.push_back(parts_.size() == me
-                         ? device_.get()
-                         : mappings_.emplace_back(arch::import_device(theirs)).get());
+  std::vector<arch::Block> refused;
+  while (refused.size() < attempts) {
+    device_ = arch::allocate_device(round_up(bytes + 1, arch::Decoy::page_bytes));
+    if (!all_of(node_, device_ != nullptr)) return "no room in device memory";
+    const auto handle = arch::export_device(device_.get());
+    if (!all_of(node_, handle.has_value())) return "device memory cannot be exported (no CUDA IPC)";
+
+    for (const arch::IpcHandle& theirs : all_gather(node_, handle.value_or(arch::IpcHandle{}))) {
+      parts_.push_back(parts_.size() == me
+                           ? device_.get()
+                           : mappings_.emplace_back(arch::import_device(theirs)).get());
+    }
+    if (all_of(node_, std::ranges::count(parts_, nullptr) == 0)) return std::nullopt;
+    mappings_.clear();
+    parts_.clear();
+    PORTOLAN_MPI(MPI_Barrier, node_);
+    refused.push_back(std::move(device_));
   }
-  if (all_of(node_, std::ranges::count(parts_, nullptr) == 0)) return std::nullopt;
   return "a rank cannot map another's device memory (CUDA IPC refused)";
 }
 

@@ -35,6 +35,11 @@ class SharedLink : public Link {
     }
   }
 
+  // A round's inbox and outbox start at the same place; only their offsets differ.
+  [[nodiscard]] std::byte* early_inbox() const override {
+    return signal_.peers_reached(signal_.rounds() + 1) ? outbox_ : nullptr;
+  }
+
   void send() override {
     signal_.raise();
     inbox_ = std::exchange(outbox_, first_ + signal_.rounds() % 2 * stride_);

@@ -23,13 +23,14 @@ class Signal {
   [[nodiscard]] std::uint64_t rounds() const { return rounds_; }
   void raise() { mine_->raise_to(++rounds_); }
 
+  [[nodiscard]] bool peers_reached(std::uint64_t round) const {
+    bool all = true;  // no early exit, so that the cache misses overlap
+    for (const Flag* flag : theirs_) all &= flag->reached(round);
+    return all;
+  }
   /// Returns when every peer has raised its signal as often as the caller.
   void await_peers() const {
-    waiter_.until([&] {
-      bool all = true;  // no early exit, so that the cache misses overlap
-      for (const Flag* flag : theirs_) all &= flag->reached(rounds_);
-      return all;
-    });
+    waiter_.until([&] { return peers_reached(rounds_); });
   }
 
  private:

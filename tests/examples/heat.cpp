@@ -7,7 +7,7 @@
 namespace comm = portolan::comm;
 using Field = Kokkos::View<double***>;
 
-void update(const comm::Communicator& world, const comm::Box<3>& box, Field u, Field next) {
+void update(const comm::Communicator& world, comm::Box<3> box, const Field& u, const Field& next) {
   comm::for_each_cell(
       "heat", world.space(), box, KOKKOS_LAMBDA(long i, long j, long k) {
         const double around = u(i - 1, j, k) + u(i + 1, j, k) + u(i, j - 1, k) + u(i, j + 1, k) +

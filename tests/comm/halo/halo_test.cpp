@@ -56,7 +56,7 @@ TEST_F(Ring, ExchangesStructsComponentsAndSubviewsTogether) {
       make_field<Kokkos::View<std::int8_t**, Kokkos::LayoutRight>>("table", grid, 1, 3);
   const auto column = Kokkos::subview(table, Kokkos::ALL, 1);
   const auto me = static_cast<std::int8_t>(world.rank() + 1);
-  Kokkos::deep_copy(particles, Particle{0.5F * me, me});
+  Kokkos::deep_copy(particles, Particle{0.5F * static_cast<float>(me), me});
   Kokkos::deep_copy(table, me);
   number(u);
 

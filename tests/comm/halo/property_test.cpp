@@ -69,6 +69,7 @@ class Methods : public testing::TestWithParam<HaloMethod> {
 
   static std::vector<Field> fields_of(const std::vector<Specimen>& specimens) {
     std::vector<Field> fields;
+    fields.reserve(specimens.size());
     for (const Specimen& specimen : specimens) fields.push_back(specimen.field());
     return fields;
   }
