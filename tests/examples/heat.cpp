@@ -37,8 +37,8 @@ bool solve(const comm::Communicator& world) {
     for (const auto& box : boundary) update(world, box, u, next);
   }
 
-  double found = 0,
-         exact = std::cos(phase + 3 * angle) * std::pow(0.4 + 0.6 * std::cos(angle), 100);
+  double found = 0;
+  const double exact = cos(phase + 3 * angle) * pow(0.4 + 0.6 * cos(angle), 100);
   Kokkos::deep_copy(found, Kokkos::subview(u, 1, 1, 1));
   std::printf("rank %d: %.12f, exactly %.12f\n", world.rank(), found, exact);
   return std::abs(found - exact) < 1e-12;
