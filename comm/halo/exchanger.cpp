@@ -61,13 +61,14 @@ Exchanger::~Exchanger() { await_kernels(); }
 
 std::optional<std::string> Exchanger::connect(const Layout& layout) {
   bases_.resize(fields_);
-  for (const std::optional<HaloMethod>& method : {choice_.far, choice_.near}) {
-    if (!method) continue;
+  for (const std::optional<HaloMethod>& chosen : {choice_.far, choice_.near}) {
+    if (!chosen) continue;
+    const HaloMethod method = *chosen;
     transport::MessageSizes sizes;
     for (const Route& route : routes_) {
       if (route.method == method) sizes[route.rank] = route.bytes;
     }
-    auto link = open_link(world_, sizes, *method, on_device_);
+    auto link = open_link(world_, sizes, method, on_device_);
     if (!link.value) return link.refusal;
     links_.push_back(std::move(link.value));
     bases_.resize(bases_.size() + 2);
