@@ -71,7 +71,11 @@ struct Kernel {
       PORTOLAN_UNROLL(8)
       for (int u = 1; u < Chains; ++u) x[p][0] = x[p][0] + x[p][u];
       T* to = c + at + stride * p * Lanes;
-      Dense ? arch::store(to, x[p][0]) : arch::scatter(to, stride, x[p][0]);
+      if constexpr (Dense) {
+        arch::store_whole(to, x[p][0]);
+      } else {
+        arch::scatter(to, stride, x[p][0]);
+      }
     }
   }
 

@@ -1,5 +1,5 @@
 #pragma once
-// Keeping the compiler from folding work that a benchmark counts. None of this emits code.
+// Keeping the compiler from folding work that a benchmark counts.
 
 #include <type_traits>
 
@@ -56,6 +56,19 @@ KOKKOS_FORCEINLINE_FUNCTION P opaque(P value) {
 #endif
   }
   return value;
+}
+
+/// `store` of a widest pack, but never to scratch, that nvcc does not split into one for each lane.
+template <class P, class T>
+KOKKOS_FORCEINLINE_FUNCTION void store_whole(T* to, const P& pack) {
+#ifdef __CUDA_ARCH__
+  uint4 bits;
+  static_assert(sizeof bits == sizeof pack);
+  memcpy(&bits, &pack, sizeof bits);
+  __stwb(reinterpret_cast<uint4*>(to), bits);
+#else
+  store(to, pack);
+#endif
 }
 
 }  // namespace portolan::portable::arch

@@ -82,9 +82,7 @@ TEST_F(Audit, BytesAndFlopsKeepsEveryChainAndLoad) {
       const std::string name = "::Kernel<" + type + ", " + std::to_string(chains) + '>';
       const auto loops = kernels.loops({name});
       EXPECT_TRUE(runs_chains(loops, chains)) << name;
-      // nvcc stores this kernel's packs of four lanes one lane at a time, but loads them whole.
-      const bool split = gpu && (type == "float" || type == "unsigned int");
-      EXPECT_TRUE(moves(loops, {.loads = 2, .stores = split ? 0 : 1})) << name;
+      EXPECT_TRUE(moves(loops, {.loads = 2, .stores = 1})) << name;
     }
   }
 }
