@@ -8,6 +8,9 @@ namespace {
 
 constexpr double flat_rise_per_octave = 1.25;
 constexpr double least_step = 1.3;
+/// Memory's latency keeps rising as the ring outgrows the TLB, so that rise must not pass for a
+/// step.
+constexpr double least_step_to_memory = 1.7;
 
 bool is_flat(const LatencyPoint& from, const LatencyPoint& to) {
   const double octaves = std::log2(static_cast<double>(to.bytes) / static_cast<double>(from.bytes));
@@ -40,7 +43,7 @@ std::vector<Plateau> find_plateaus(std::vector<LatencyPoint> curve) {
     const double own = plateaus[i].typical.nanoseconds;
     const double next =
         (i + 1 < plateaus.size() ? plateaus[i + 1].typical : curve.back()).nanoseconds;
-    if (next < least_step * own) continue;
+    if (curve.back().nanoseconds < least_step_to_memory * own) break;
     const auto beyond =
         std::ranges::upper_bound(curve, (own + next) / 2, {}, &LatencyPoint::nanoseconds);
     plateaus[i].capacity = std::prev(beyond)->bytes;

@@ -15,7 +15,7 @@ struct LatencyPoint {
 struct Plateau {
   LatencyPoint typical;  ///< its middle point
   /// The largest working set whose latency is still nearer to this plateau than to the next, or to
-  /// the end of the curve. 0 if the curve ends on the plateau.
+  /// the end of the curve. 0 for memory: the curve ends less than 70% above it.
   std::int64_t capacity = 0;
 };
 

@@ -58,6 +58,14 @@ TEST(Chart, FindsTheCachesInANoisyCurveWhetherOrNotTheyAreStated) {
   }
 }
 
+TEST(Chart, MemoryThatSlowsWithSizeIsNoCache) {
+  std::vector<LatencyPoint> curve;
+  for (std::int64_t size = mebibyte; size <= 512 * mebibyte; size *= 2) {
+    curve.push_back({size, size <= 128 * mebibyte ? 140.0 : 190.0});
+  }
+  EXPECT_THAT(find_plateaus(curve), testing::Each(testing::Field(&Plateau::capacity, 0)));
+}
+
 TEST(Chart, ArraysThatFitACacheGiveNoMemoryRoof) {
   const ResultFile file{.machine = {.cpu = {.caches = {{3, 32 * mebibyte, 1}}}},
                         .results = {passed("memory/triad", mebibyte, "bandwidth", 500)}};

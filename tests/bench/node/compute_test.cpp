@@ -48,7 +48,7 @@ TYPED_TEST(BytesAndFlops, IsRightForRandomShapes) {
 
 TYPED_TEST(BytesAndFlops, AnyWorkLeftOutIsFound) {
   const Shape shape{.rows = 3, .columns = 100, .chains = 8, .steps = 4096};
-  for (int Shape::* count : {&Shape::rows, &Shape::chains, &Shape::steps}) {
+  for (const auto count : {&Shape::rows, &Shape::chains, &Shape::steps}) {
     Shape less = shape;
     --(less.*count);
     EXPECT_GE(wrong_values<TypeParam>(shape, less), 100);
