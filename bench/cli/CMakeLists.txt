@@ -17,7 +17,12 @@ portolan_add_library(cli
   portolan::bench_kernels
   )
 
-# CLI11 is slow to compile and its speed does not matter, so one file holds it, unoptimised.
-portolan_add_program(portolan main.cpp LINK portolan::cli portolan::bench_collective portolan::model
-                     CLI11::CLI11)
+# CLI11 is slow to compile and its speed does not matter, so only these files hold it, unoptimised.
+portolan_add_program(portolan
+  main.cpp
+  options/collectives.cpp
+  options/measuring.cpp
+  options/predicting.cpp
+  options/reporting.cpp
+  LINK portolan::cli portolan::bench_collective portolan::model CLI11::CLI11)
 target_compile_options(portolan PRIVATE -O0)
