@@ -1,21 +1,9 @@
 #include <portolan/bench/harness/guard.hpp>
 
-#include <mpi.h>
-
 #include <portolan/bench/harness/launcher.hpp>
+#include <portolan/comm/core/mpi.hpp>
 
 namespace portolan::bench {
-namespace {
-
-bool mpi_is_running() {
-  int started = 0;
-  int finished = 0;
-  MPI_Initialized(&started);
-  MPI_Finalized(&finished);
-  return started != 0 && finished == 0;
-}
-
-}  // namespace
 
 int guarded(ExitStatus (*body)(int argc, char** argv), int argc, char** argv) {
   const bool first = is_first_process();
@@ -24,11 +12,11 @@ int guarded(ExitStatus (*body)(int argc, char** argv), int argc, char** argv) {
     return static_cast<int>(body(argc, argv));
   } catch (const InputError& error) {
     if (first) fmt::print(stderr, "error: {}\n", error.what());
-    if (mpi_is_running()) MPI_Finalize();
+    if (comm::mpi_is_running()) MPI_Finalize();
     return static_cast<int>(ExitStatus::bad_input);
   } catch (const std::exception& error) {
     fmt::print(stderr, "error: {}\n", error.what());
-    if (mpi_is_running()) {
+    if (comm::mpi_is_running()) {
       launched ? MPI_Abort(MPI_COMM_WORLD, static_cast<int>(ExitStatus::failed)) : MPI_Finalize();
     }
     return static_cast<int>(ExitStatus::failed);

@@ -21,10 +21,15 @@ std::string describe(int code, const char* call) {
 MpiError::MpiError(int code, const char* call)
     : std::runtime_error{describe(code, call)}, code_{code} {}
 
+bool mpi_is_running() noexcept {
+  int started = 0;
+  int stopped = 0;
+  return MPI_Initialized(&started) == MPI_SUCCESS && MPI_Finalized(&stopped) == MPI_SUCCESS &&
+         started != 0 && stopped == 0;
+}
+
 bool may_free_collectively() noexcept {
-  int finalized = 0;
-  return MPI_Finalized(&finalized) == MPI_SUCCESS && finalized == 0 &&
-         std::uncaught_exceptions() == 0;
+  return mpi_is_running() && std::uncaught_exceptions() == 0;
 }
 
 OwnedComm::OwnedComm(MPI_Comm comm) : comm_{comm} {

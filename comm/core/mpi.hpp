@@ -34,6 +34,9 @@ inline void check(int code, const char* call) {
 /// Calls an MPI function and checks its return code: PORTOLAN_MPI(MPI_Barrier, comm).
 #define PORTOLAN_MPI(function, ...) ::portolan::comm::check(function(__VA_ARGS__), #function)
 
+/// Whether MPI has been started and not yet stopped.
+bool mpi_is_running() noexcept;
+
 /// Whether a destructor may make a collective call: MPI is running and no exception is unwinding,
 /// in which case the other ranks might never join the call.
 bool may_free_collectively() noexcept;

@@ -9,12 +9,6 @@
 
 namespace portolan::comm {
 
-/// Whether a destructor may still call MPI.
-inline bool mpi_is_running() noexcept {
-  int finalized = 0;
-  return MPI_Finalized(&finalized) == MPI_SUCCESS && finalized == 0;
-}
-
 /// MPI's predefined type for an arithmetic type or std::byte.
 template <class T>
 MPI_Datatype predefined_type() {
