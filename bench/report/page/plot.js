@@ -114,9 +114,9 @@ function paintRoofNames(ctx, x, y, chart) {
   for (const { series, style, flat, anchor, angle } of roofs) {
     const covered = roofs.some((other) => other.flat === flat && other.anchor.y < anchor.y && other.anchor.y > anchor.y - 17);
     const width = ctx.measureText(series).width;
-    const crowd = taken.filter((other) => other.flat === flat && Math.abs(other.y - anchor.y) < 16);
+    const crowd = taken.filter((other) => other.flat === flat && other.covered === covered && Math.abs(other.y - anchor.y) < 16);
     const along = crowd.reduce((end, other) => Math.max(end, other.end), 0) + 12;
-    taken.push({ flat, y: anchor.y, end: along + width });
+    taken.push({ flat, covered, y: anchor.y, end: along + width });
     ctx.save();
     ctx.translate(anchor.x, anchor.y);
     ctx.rotate(angle);
@@ -129,10 +129,10 @@ function paintRoofNames(ctx, x, y, chart) {
 }
 
 function paintTags(ctx, x, y, chart) {
-  ctx.textAlign = "left";
+  ctx.textAlign = "right";
   for (const { points, style } of visibleTraces(chart)) {
     ctx.fillStyle = style.colour;
-    for (const point of points) if (point.tag) ctx.fillText(point.tag, x(point.x) + 8, y(point.y) + 14);
+    for (const point of points) if (point.tag) ctx.fillText(point.tag, x(point.x) - 9, y(point.y) + 4);
   }
 }
 

@@ -117,7 +117,7 @@ std::pair<double, double> intensity_range(const std::vector<Roofline>& rooflines
       }
     }
   }
-  return {least / 3, most * 4};
+  return {least / 3, most * 8};
 }
 
 }  // namespace

@@ -4,7 +4,7 @@ target_compile_options(report_test PRIVATE -O0)
 
 # The system's Python comes first, since it is the one that sees the distribution's jsonschema.
 find_program(PORTOLAN_PYTHON python3 HINTS /usr/bin REQUIRED)
-foreach(subject compare csv files schema)
+foreach(subject compare csv files page schema)
   set(label plain)
   if(subject STREQUAL schema)
     set(label "") # it runs this build's survey

@@ -67,10 +67,10 @@ class Page(ExampleTest):
         return self.browser.evaluate(f"document.querySelector('{selector}').textContent")
 
     def test_one_machine_is_charted_and_prints(self):
-        self.assertLessEqual(CHARTED, self.open(GPU))
-        for words in ("of the nominal peak", "from L2", "plain MPI", "GPU-aware MPI"):
+        self.assertLessEqual(CHARTED, self.open(CPU))
+        for words in ("FP64 reaches", "from L1", "plain MPI", "one-sided put"):
             self.assertIn(words, self.text("#findings"))
-        self.assertIn(load(GPU)["command"], self.text("#machine"))
+        self.assertIn(load(CPU)["command"], self.text("#machine"))
         self.assertGreater(self.browser.pdf().count(b"/Type /Page\n"), 2)
 
     def test_a_point_shows_its_figures_under_the_pointer(self):
@@ -83,9 +83,10 @@ class Page(ExampleTest):
         self.assertLessEqual(CHARTED | {"portability"}, self.open(CPU, GPU))
         for name in ("Xeon", "H100"):
             self.assertIn(name, self.text("#memory .legend"))
-        rows = self.browser.evaluate(f"({SEARCH})('H100 PSCW')")
+        self.assertIn("of the nominal peak", self.text("#findings"))
+        rows = self.browser.evaluate(f"({SEARCH})('XEON pscw')")
         self.assertTrue(rows)
-        self.assertTrue(all("H100" in row and "pscw" in row for row in rows), rows)
+        self.assertTrue(all("Xeon" in row and "pscw" in row for row in rows), rows)
         self.assertEqual(self.browser.evaluate(f"({SEARCH})('no such words')"), [])
 
     def test_text_from_a_file_stays_text(self):
