@@ -1,6 +1,7 @@
 
 #include <portolan/bench/cli/options/commands.hpp>
 #include <portolan/bench/collective/case.hpp>
+#include <portolan/bench/collective/schedule_command.hpp>
 #include <portolan/bench/model/predict.hpp>
 
 namespace portolan::bench {
