@@ -8,6 +8,9 @@
 namespace portolan::bench {
 namespace {
 
+/// A GPU may run a little above the boost clock that it states: 1995 MHz against 1980 on an H100.
+constexpr double clock_margin = 1.02;
+
 /// A CPU states no peaks, so it is held to what none exceeds: at 6.5 GHz, each core finishing two
 /// 512-bit multiply-adds and fetching a line from memory in every cycle.
 Peaks peaks_of(const Machine& machine) {
@@ -56,7 +59,7 @@ std::optional<std::string> hold_against_peaks(Result& result, const Machine& mac
     return result.metric(name).value_or(0) / (peak * claim.devices);
   };
   if (const auto peak = arithmetic_peak(result, machine, claim);
-      peak && excess("rate", *peak) > 1) {
+      peak && excess("rate", *peak) > clock_margin) {
     return too_fast("rate", *peak);
   }
   const auto peak = peaks_of(machine).bandwidth;

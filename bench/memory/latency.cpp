@@ -10,7 +10,8 @@ namespace {
 
 using portable::Link;
 
-constexpr std::size_t steps = 523 * portable::chase_block;
+constexpr std::size_t steps =
+    (portable::arch::on_gpu ? 263 : 523) * portable::chase_block;  // primes
 
 std::size_t line_bytes(const Processor& device) {
   return device.caches.empty() ? 64 : std::max(device.caches.front().line_bytes, 64);

@@ -13,8 +13,10 @@ constexpr double mebibyte = 1 << 20;
 
 /// The reason for failing, or else the cache that is named, or else "passed".
 std::string verdict(const char* metric, double value, Claim claim, const char* type = "double") {
-  const Machine machine{.gpu = Processor{.caches = {{1, 256 << 10, 100}, {2, 50 << 20, 1}},
-                                         .peaks = {3000, 30000, 60000}}};
+  Machine machine;
+  Processor& gpu = machine.gpu.emplace();
+  gpu.caches = {{1, 256 << 10, 100}, {2, 50 << 20, 1}};
+  gpu.peaks = {3000, 30000, 60000};
   Result result{.params = {{"type", type}}, .metrics = {{metric, {value, "units"}}}};
   const auto failure = hold_against_peaks(result, machine, claim);
   return failure.value_or(field<std::string>(result.details, "cache").value_or("passed"));
@@ -32,11 +34,12 @@ TEST(PeakRule, ABandwidthAboveThePeakNeedsACacheThatExplainsIt) {
 }
 
 TEST(PeakRule, NoCacheExcusesArithmetic) {
+  EXPECT_EQ(verdict("rate", 30240, {}), "passed") << "a clock 0.8% above the stated one";
   EXPECT_THAT(verdict("rate", 31000, {1024}), HasSubstr("peak of 30000"));
   EXPECT_EQ(verdict("rate", 31000, {}, "float"), "passed");
-  EXPECT_THAT(verdict("rate", 61000, {}, "int32"), HasSubstr("peak of 60000"));
+  EXPECT_THAT(verdict("rate", 62000, {}, "int32"), HasSubstr("peak of 60000"));
   EXPECT_EQ(verdict("rate", 59000, {.matrix_units = true}), "passed");
-  EXPECT_THAT(verdict("rate", 61000, {.matrix_units = true}), HasSubstr("peak"));
+  EXPECT_THAT(verdict("rate", 62000, {.matrix_units = true}), HasSubstr("peak"));
 }
 
 TEST(PeakRule, FailsABenchmarkThatCountsWorkItCannotHaveDone) {
