@@ -117,7 +117,7 @@ std::pair<double, double> intensity_range(const std::vector<Roofline>& rooflines
       }
     }
   }
-  return {least / 3, most * 8};
+  return {least / 3, most * 64};  // the roofs' labels stand at the right end
 }
 
 }  // namespace
