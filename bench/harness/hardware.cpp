@@ -7,12 +7,20 @@
 
 #include <fmt/core.h>
 #include <hwloc.h>
+#include <hwloc/glibc-sched.h>
+#include <sched.h>
 #include <unistd.h>
 
 #include <portolan/portable/arch/host_threads.hpp>
 
 namespace portolan::bench {
 namespace {
+
+/// The CPUs that this process was started on. Under OMP_PROC_BIND an OpenMP runtime, even one that
+/// only a library brought in, narrows them as it loads; .preinit_array runs before that.
+cpu_set_t first_mask[16];
+void keep_first_mask() { sched_getaffinity(0, sizeof first_mask, first_mask); }
+[[gnu::used, gnu::section(".preinit_array")]] void (*const before_libraries)() = keep_first_mask;
 
 using Bitmap = std::unique_ptr<hwloc_bitmap_s, void (*)(hwloc_bitmap_t)>;
 
@@ -77,9 +85,11 @@ std::vector<CpuSet> Hardware::cores() const {
 }
 
 CpuSet Hardware::own_cpus() const {
-  CpuSet cpus = cpus_of(getpid());
-  for (const int cpu : portable::arch::host_thread_places()) cpus.insert(cpu);
-  return cpus;
+  const std::vector<int> places = portable::arch::host_thread_places();
+  if (!places.empty()) return {places.begin(), places.end()};
+  const Bitmap bitmap = to_bitmap({});
+  hwloc_cpuset_from_glibc_sched_affinity(topology_, bitmap.get(), first_mask, sizeof first_mask);
+  return to_set(bitmap.get());
 }
 
 CpuSet Hardware::cpus_of(pid_t process) const {

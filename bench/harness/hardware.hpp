@@ -23,7 +23,7 @@ class Hardware {
 
   /// The logical CPUs of each core, in topological order.
   [[nodiscard]] std::vector<CpuSet> cores() const;
-  /// What this process may use, whether or not OpenMP has already bound its main thread.
+  /// What this process was given to use: OMP_PLACES, or else the mask that it started with.
   [[nodiscard]] CpuSet own_cpus() const;
   /// What another process may use; empty if it cannot be seen.
   [[nodiscard]] CpuSet cpus_of(pid_t process) const;
