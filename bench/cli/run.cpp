@@ -11,7 +11,8 @@ namespace portolan::bench {
 ExitStatus run_command(const RunArguments& arguments) {
   const auto benchmarks = all_benchmarks().match(arguments.patterns);
   const auto selections = select(benchmarks, arguments.axes);
-  Session session{std::ranges::any_of(benchmarks, &Benchmark::thread_multiple)
+  // That level would slow the MPI calls of every other benchmark in the run.
+  Session session{std::ranges::all_of(benchmarks, &Benchmark::thread_multiple)
                       ? MpiThreads::multiple
                       : MpiThreads::usual};
   const auto print = [](const Benchmark& benchmark, std::span<const Result> results) {

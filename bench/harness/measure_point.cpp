@@ -40,7 +40,7 @@ std::optional<std::string> why_it_cannot_run(const Benchmark& benchmark, const S
     return fmt::format("needs {} ranks and has {}", benchmark.min_ranks, ranks);
   }
   if (benchmark.thread_multiple && !session.has_thread_multiple()) {
-    return "needs MPI_THREAD_MULTIPLE, which this run does not have";
+    return "needs MPI_THREAD_MULTIPLE, which only a run of it alone asks MPI for";
   }
   return std::nullopt;
 }
