@@ -45,7 +45,7 @@ function(portolan_add_library name)
   target_include_directories(portolan_${name} PUBLIC "$<BUILD_INTERFACE:${root}>")
   target_link_libraries(portolan_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   portolan_compile_options(portolan_${name})
-  if(folder MATCHES "^(portable|comm)")
+  if(folder MATCHES "^(portable|comm)" AND NOT folder MATCHES "blas$") # what gets installed
     set_property(GLOBAL APPEND PROPERTY PORTOLAN_LIBRARIES portolan_${name})
   endif()
 endfunction()
