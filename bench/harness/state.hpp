@@ -45,6 +45,11 @@ class State {
       return std::get<T>(param(axis));
     }
   }
+  /// The same, or `otherwise` if the benchmark has no such axis.
+  template <class T>
+  [[nodiscard]] T get(std::string_view axis, const T& otherwise) const {
+    return result_.params.contains(axis) ? get<T>(axis) : otherwise;
+  }
 
   [[nodiscard]] const Machine& machine() const { return *machine_; }
   [[nodiscard]] const Crew& crew() const { return crew_; }
