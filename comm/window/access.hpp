@@ -8,6 +8,29 @@
 
 namespace portolan::comm {
 
+/// A layout at a target, checked against the window's bounds once for all operations that take it.
+/// The window and the layout must outlive it.
+class Route {
+ public:
+  /// Throws std::out_of_range if the layout reaches beyond the target's part.
+  Route(const Window& window, const Layout& layout, Target target)
+      : handle_{window.mpi()},
+        displacement_{window.displacement(target, layout.extent())},
+        type_{layout.type()},
+        count_{layout.count()},
+        rank_{target.rank} {}
+
+  [[nodiscard]] int rank() const { return rank_; }
+
+ private:
+  friend class Access;
+  MPI_Win handle_;
+  MPI_Aint displacement_;
+  MPI_Datatype type_;
+  int count_;
+  int rank_;
+};
+
 /// What every access epoch allows. An operation only starts: its buffers must stay as they are
 /// until the epoch closes or is flushed. Origin and target use the same layout.
 class Access {
@@ -15,25 +38,37 @@ class Access {
   Access(const Access&) = delete;
   Access& operator=(const Access&) = delete;
 
-  void put(const void* from, const Layout& layout, Target to) const {
-    PORTOLAN_MPI(MPI_Put, from, layout.count(), layout.type(), to.rank, place(to, layout.extent()),
-                 layout.count(), layout.type(), mpi());
+  void put(const void* from, const Route& to) const {
+    PORTOLAN_MPI(MPI_Put, from, to.count_, to.type_, to.rank_, to.displacement_, to.count_,
+                 to.type_, mpi(to));
   }
-  void get(void* into, const Layout& layout, Target from) const {
-    PORTOLAN_MPI(MPI_Get, into, layout.count(), layout.type(), from.rank,
-                 place(from, layout.extent()), layout.count(), layout.type(), mpi());
+  void get(void* into, const Route& from) const {
+    PORTOLAN_MPI(MPI_Get, into, from.count_, from.type_, from.rank_, from.displacement_,
+                 from.count_, from.type_, mpi(from));
   }
   /// Atomic for each element. `op` is a predefined operation or MPI_REPLACE.
-  void accumulate(const void* from, const Layout& layout, Target to, MPI_Op op) const {
-    PORTOLAN_MPI(MPI_Accumulate, from, layout.count(), layout.type(), to.rank,
-                 place(to, layout.extent()), layout.count(), layout.type(), op, mpi());
+  void accumulate(const void* from, const Route& to, MPI_Op op) const {
+    PORTOLAN_MPI(MPI_Accumulate, from, to.count_, to.type_, to.rank_, to.displacement_, to.count_,
+                 to.type_, op, mpi(to));
   }
   /// The same, and `before` receives what was there. `op` may be MPI_NO_OP.
+  void get_accumulate(const void* from, void* before, const Route& to, MPI_Op op) const {
+    PORTOLAN_MPI(MPI_Get_accumulate, from, to.count_, to.type_, before, to.count_, to.type_,
+                 to.rank_, to.displacement_, to.count_, to.type_, op, mpi(to));
+  }
+
+  void put(const void* from, const Layout& layout, Target to) const {
+    put(from, {window(), layout, to});
+  }
+  void get(void* into, const Layout& layout, Target from) const {
+    get(into, {window(), layout, from});
+  }
+  void accumulate(const void* from, const Layout& layout, Target to, MPI_Op op) const {
+    accumulate(from, {window(), layout, to}, op);
+  }
   void get_accumulate(const void* from, void* before, const Layout& layout, Target to,
                       MPI_Op op) const {
-    PORTOLAN_MPI(MPI_Get_accumulate, from, layout.count(), layout.type(), before, layout.count(),
-                 layout.type(), to.rank, place(to, layout.extent()), layout.count(), layout.type(),
-                 op, mpi());
+    get_accumulate(from, before, {window(), layout, to}, op);
   }
 
   template <class T, std::size_t N>
@@ -63,30 +98,40 @@ class Access {
   }
 
  protected:
-  explicit Access(const Window& window) : window_{&window} {}
+  explicit Access(const Window& window) : window_{&window}, handle_{window.mpi()} {}
   ~Access() = default;
 
+  [[nodiscard]] const Window& window() const { return *window_; }
   /// Throws std::logic_error if the epoch has been closed.
-  [[nodiscard]] const Window& window() const {
-    if (window_ == nullptr) [[unlikely]] {
-      throw std::logic_error{"this epoch has been closed"};
+  [[nodiscard]] MPI_Win mpi() const {
+    if (!is_open()) [[unlikely]] {
+      refuse();
     }
-    return *window_;
+    return handle_;
   }
-  [[nodiscard]] MPI_Win mpi() const { return window().mpi(); }
   [[nodiscard]] MPI_Aint place(Target target, std::size_t extent) const {
     return window().displacement(target, extent);
   }
-  [[nodiscard]] bool is_open() const { return window_ != nullptr; }
+  [[nodiscard]] bool is_open() const { return handle_ != MPI_WIN_NULL; }
   /// Marks the epoch closed, and gives the window for the closing call.
   MPI_Win leave() {
     MPI_Win handle = mpi();
-    window_ = nullptr;
+    handle_ = MPI_WIN_NULL;
     return handle;
   }
 
  private:
+  [[nodiscard]] MPI_Win mpi(const Route& route) const {
+    if (route.handle_ != handle_) [[unlikely]] {
+      refuse();
+    }
+    return handle_;
+  }
+  [[noreturn]] void refuse() const;
+
   const Window* window_;
+  MPI_Win
+      handle_;  ///< null once closed; a copy, since a load through `window_` shows in a small put
 };
 
 /// A request-based operation in flight. Destroying it waits.

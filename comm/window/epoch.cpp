@@ -28,6 +28,11 @@ void check_unless_unwinding(int code, const char* call) {
 
 }  // namespace
 
+void Access::refuse() const {
+  throw std::logic_error{is_open() ? "this route is for another window"
+                                   : "this epoch has been closed"};
+}
+
 Group::Group(MPI_Comm comm, std::span<const int> ranks) {
   std::vector<int> members{ranks.begin(), ranks.end()};
   std::ranges::sort(members);

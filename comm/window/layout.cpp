@@ -1,7 +1,6 @@
 #include <portolan/comm/window/layout.hpp>
 
 #include <array>
-#include <limits>
 
 namespace portolan::comm {
 namespace {
@@ -23,8 +22,10 @@ MPI_Count stride_of(MPI_Datatype type) {
   return stride;
 }
 
-/// One type for more elements than an int can count: whole chunks, then the rest.
-std::shared_ptr<MPI_Datatype> repeat(std::size_t count, MPI_Datatype type) {
+}  // namespace
+
+// Whole chunks, then the rest.
+std::shared_ptr<MPI_Datatype> Layout::repeat(std::size_t count, MPI_Datatype type) {
   constexpr int chunk_count = 1 << 30;
   MPI_Datatype made = MPI_DATATYPE_NULL;
   PORTOLAN_MPI(MPI_Type_contiguous, chunk_count, type, &made);
@@ -36,8 +37,6 @@ std::shared_ptr<MPI_Datatype> repeat(std::size_t count, MPI_Datatype type) {
   PORTOLAN_MPI(MPI_Type_create_struct, 2, lengths.data(), starts.data(), types.data(), &made);
   return commit(made);
 }
-
-}  // namespace
 
 Layout::Layout(std::size_t count, MPI_Datatype type) {
   MPI_Count size = 0;
@@ -60,19 +59,6 @@ Layout Layout::adopt(std::size_t count, MPI_Datatype type) {
   // A longer type that was built on this one keeps it alive inside MPI.
   if (!layout.owned_) layout.owned_ = std::move(owned);
   return layout;
-}
-
-Layout Layout::adjacent(std::size_t count, MPI_Datatype type, std::size_t element_bytes) {
-  Layout layout;
-  layout.bytes_ = layout.extent_ = count * element_bytes;
-  layout.set(count, type);
-  return layout;
-}
-
-void Layout::set(std::size_t count, MPI_Datatype type) {
-  if (count > std::numeric_limits<int>::max()) owned_ = repeat(count, type);
-  count_ = owned_ ? 1 : static_cast<int>(count);
-  type_ = owned_ ? *owned_ : type;
 }
 
 }  // namespace portolan::comm

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <type_traits>
 
@@ -58,8 +59,22 @@ class Layout {
   [[nodiscard]] std::size_t extent() const { return extent_; }
 
  private:
-  static Layout adjacent(std::size_t count, MPI_Datatype type, std::size_t element_bytes);
-  void set(std::size_t count, MPI_Datatype type);
+  // These two are inline because each operation on a std::span makes a layout.
+  static Layout adjacent(std::size_t count, MPI_Datatype type, std::size_t element_bytes) {
+    Layout layout;
+    layout.bytes_ = layout.extent_ = count * element_bytes;
+    layout.set(count, type);
+    return layout;
+  }
+  void set(std::size_t count, MPI_Datatype type) {
+    if (count > std::numeric_limits<int>::max()) [[unlikely]] {
+      owned_ = repeat(count, type);
+    }
+    count_ = owned_ ? 1 : static_cast<int>(count);
+    type_ = owned_ ? *owned_ : type;
+  }
+  /// One type for more elements than an int can count.
+  static std::shared_ptr<MPI_Datatype> repeat(std::size_t count, MPI_Datatype type);
 
   int count_ = 0;
   MPI_Datatype type_ = MPI_BYTE;

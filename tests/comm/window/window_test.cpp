@@ -97,6 +97,22 @@ TEST_P(Ring, RefusesWhatLiesOutsideTheWindowOrTheEpoch) {
   EXPECT_THAT(put({next}), ThrowsMessage<std::logic_error>(HasSubstr("closed")));
 }
 
+TEST_P(Ring, ARouteIsCheckedOnceAndServesManyEpochsOfItsWindow) {
+  const auto one = Layout::of<int>(1);
+  EXPECT_THROW((Route{window(), one, {next, 13}}), std::out_of_range);
+  const Route route{window(), one, {next, 12}};
+  FenceEpoch{window()}.put(mine.data(), route);
+  FenceEpoch{window()}.accumulate(mine.data(), route, MPI_SUM);
+  EXPECT_EQ(cell(3), 2 * (previous + 1));
+
+  const Window other{MPI_COMM_WORLD, {.bytes = 1}};
+  LockAllEpoch epoch{other};
+  const auto put = [&] { epoch.put(mine.data(), route); };
+  EXPECT_THAT(put, ThrowsMessage<std::logic_error>(HasSubstr("another window")));
+  epoch.close();
+  EXPECT_THAT(put, ThrowsMessage<std::logic_error>(HasSubstr("closed")));
+}
+
 INSTANTIATE_TEST_SUITE_P(Flavours, Ring,
                          testing::Values(Flavour::create, Flavour::allocate, Flavour::shared,
                                          Flavour::dynamic));
