@@ -33,15 +33,24 @@ void measure(State& state, const Account& account, const CheckedRound& round);
 /// Collective. Skips empty messages on a device, since they cannot show that MPI reaches it.
 void skip_if_empty_on_device(const State& state);
 
+/// Collective. Lines up and does `work`, on the stopwatch if this rank's time `counts`.
+template <class Work>
+void time_once(Stopwatch& watch, Work work, bool counts = true) {
+  watch.line_up();
+  if (counts) watch.start();
+  work();
+  if (counts) watch.stop();
+}
+
 /// The middle of a streaming round. Filling and poisoning leave the buffers in other caches than
 /// a steady stream does, so one pass goes untimed: `pass` runs `passes` + 1 times.
+/// All but MPI is inlined, since a call of our own would add a twentieth to a small put.
 template <class Pass>
-void time_stream(Stopwatch& watch, std::int64_t passes, Pass pass) {
+[[gnu::flatten]] void time_stream(Stopwatch& watch, std::int64_t passes, Pass pass) {
   pass();
-  watch.line_up();
-  watch.start();
-  for (std::int64_t i = 0; i < passes; ++i) pass();
-  watch.stop();
+  time_once(watch, [&] {
+    for (std::int64_t i = 0; i < passes; ++i) pass();
+  });
 }
 
 /// The axis `bytes`.

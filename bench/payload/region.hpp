@@ -26,8 +26,8 @@ void needs_regions(const State& state, Memory memory, double bytes);
 class Region {
  public:
   Region(Memory memory, std::size_t bytes);
-  /// Stands for host memory that is another's.
-  explicit Region(std::span<std::byte> host) : data_{host.data()}, view_{host} {}
+  /// Stands for host memory that is another's, or for none.
+  explicit Region(std::span<std::byte> host = {}) : data_{host.data()}, view_{host} {}
 
   [[nodiscard]] Memory memory() const { return device_ ? Memory::device : Memory::host; }
   /// The pointer for MPI.

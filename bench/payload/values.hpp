@@ -19,10 +19,6 @@ auto visit(Element element, Function function) {
   return function(double{});
 }
 
-inline std::size_t size_of(Element element) {
-  return visit(element, [](auto value) { return sizeof(value); });
-}
-
 /// Whose values these are. Data from another rank, slot or round fails the check.
 struct Seed {
   int rank = 0;

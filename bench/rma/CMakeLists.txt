@@ -2,8 +2,9 @@ portolan_add_library(bench_rma
   border.cpp
   catalogue.cpp
   datatypes.cpp
-  pattern.cpp
+  lifetime.cpp
   polling.cpp
+  progress.cpp
   rig.cpp
   rma.cpp
   script.cpp

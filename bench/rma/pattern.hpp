@@ -2,40 +2,51 @@
 // Who talks to whom. Groups, window sizes, displacements, bytes moved and the expected contents
 // all derive from a pattern.
 
-#include <vector>
-
 namespace portolan::bench::rma {
 
-/// One operation, between a buffer of its own at `origin` and a slot of `target`'s window.
-struct Transfer {
-  int origin = 0;
-  int target = 0;
-  int slot = 0;
+/// The ranks that a pattern needs.
+enum class Ranks {
+  any,
+  several,  ///< two or more
+  two,      ///< the first two; the others sleep
 };
 
-using Pattern = std::vector<Transfer>;
+/// A rank that asks for its targets.
+struct Origin {
+  int rank;
+  int ranks;
+  int repeat;    ///< the axis `messages` or `repetitions` repeats a pattern; this counts from 0
+  int target;    ///< the axis of that name, or 1
+  int distance;  ///< likewise
+};
 
-/// Whether transfers to one target get a slot each, or all share one.
-enum class Slots { disjoint, shared };
+/// Ranks in a row round the ring, which may come to the origin again.
+struct Targets {
+  int first;
+  int count = 1;
+};
 
-/// From rank 0 to `target`.
-Pattern pair(int target = 1);
-/// From rank 0 to rank 1 and back.
-Pattern both_ways();
-/// From rank 0 to each rank from `first` on.
-Pattern fan_out(int ranks, int first = 1);
-/// To rank 0 from each rank from `first` on.
-Pattern fan_in(int ranks, Slots slots = Slots::disjoint, int first = 1);
-/// From each rank to the one `distance` further round the ring.
-Pattern shift(int ranks, int distance);
-/// From each rank to its next `count` round the ring, which may come to itself again.
-Pattern next_ranks(int ranks, int count, Slots slots = Slots::disjoint);
-/// From each rank to each in rank order, itself included, as MPI_Alltoall lays them out.
-Pattern all_to_all(int ranks);
-/// `pattern` several times over, each in the slots that follow the last.
-Pattern repeat(const Pattern& pattern, int times);
+struct Pattern {
+  Ranks ranks;
+  Targets (*targets)(Origin);
+};
 
-/// The slots that a window needs.
-int slots_of(const Pattern& pattern);
+// From rank 0.
+constexpr Pattern pair{Ranks::two, [](Origin o) { return Targets{1, o.rank == 0}; }};
+constexpr Pattern to_target{Ranks::any, [](Origin o) { return Targets{o.target, o.rank == 0}; }};
+constexpr Pattern fan_out{Ranks::several,
+                          [](Origin o) { return Targets{1, o.rank == 0 ? o.ranks - 1 : 0}; }};
+constexpr Pattern broadcast{Ranks::any,
+                            [](Origin o) { return Targets{0, o.rank == 0 ? o.ranks : 0}; }};
+// To rank 0.
+constexpr Pattern fan_in{Ranks::several, [](Origin o) { return Targets{0, o.rank != 0}; }};
+constexpr Pattern gather{Ranks::any, [](Origin) { return Targets{0}; }};
+// From each rank. `all_to_all` is in rank order, as MPI_Alltoall lays its messages out.
+constexpr Pattern to_self{Ranks::any, [](Origin o) { return Targets{o.rank}; }};
+constexpr Pattern both_ways{Ranks::two, [](Origin o) { return Targets{o.rank + 1}; }};
+constexpr Pattern shift{Ranks::any, [](Origin o) { return Targets{o.rank + o.distance}; }};
+constexpr Pattern next_ranks{Ranks::any, [](Origin o) { return Targets{o.rank + 1 + o.repeat}; }};
+constexpr Pattern all_to_all{Ranks::any, [](Origin o) { return Targets{0, o.ranks}; }};
+constexpr Pattern whole_ring{Ranks::any, [](Origin o) { return Targets{o.rank + 1, o.ranks}; }};
 
 }  // namespace portolan::bench::rma

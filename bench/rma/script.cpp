@@ -1,136 +1,123 @@
 #include <portolan/bench/rma/script.hpp>
 
-#include <array>
-
 #include <fmt/core.h>
+
+#include <portolan/bench/results/units.hpp>
 
 namespace portolan::bench::rma {
 namespace {
 
-using payload::Clock;
+using enum Step;
 
-/// One rank's way through one round.
+/// One rank's way through a script. Each assertion is made on the calls and ranks where it is true.
 class Performance {
  public:
-  Performance(const Script& script, Rig& rig, MPI_Comm comm, Stopwatch& watch)
-      : script_{script},
-        rig_{rig},
-        comm_{comm},
-        watch_{watch},
-        timed_{script.clock == Clock::slowest ||
-               (script.clock == Clock::origin ? rig.is_origin() : rig.is_target())},
-        check_{script.assertions.no_check ? comm::Check::skip : comm::Check::perform} {}
+  Performance(const State& state, const Script& script, const Rig& rig, Waits waits)
+      : state_{state}, script_{script}, rig_{rig}, waits_{waits} {}
 
-  void with_fences() const {
-    const Assertions& wanted = script_.assertions;
-    const bool quiet = script_.load.operation == Operation::none;
-    settle_stores();
-    std::optional<comm::FenceEpoch> epoch;
-    const comm::FenceAssertions opening{wanted.no_store, no_put(), wanted.no_precede, false};
-    const comm::FenceAssertions closing{wanted.no_store, wanted.no_put, wanted.no_precede && quiet,
-                                        wanted.no_succeed};
-    step(Step::open, [&] { epoch.emplace(rig_.window(), opening); });
-    step(Step::issue, [&] { rig_.issue(*epoch); });
-    step(Step::close, [&] { epoch->close(closing); });
-  }
-
-  void with_post_and_start() const {
-    const Assertions& wanted = script_.assertions;
-    settle_stores();
-    std::optional<comm::ExposureEpoch> exposure;
-    std::optional<comm::AccessEpoch> epoch;
-    const comm::PostAssertions posting{wanted.no_check, wanted.no_store, no_put()};
-    step(Step::expose, rig_.is_target(),
-         [&] { exposure.emplace(rig_.window(), rig_.origins(), posting); });
-    // No start may skip its check before all targets have posted.
-    if (wanted.no_check && script_.line_up != Step::open) PORTOLAN_MPI(MPI_Barrier, comm_);
-    step(Step::open, rig_.is_origin(),
-         [&] { epoch.emplace(rig_.window(), rig_.targets(), check_); });
-    step(Step::issue, rig_.is_origin(), [&] { rig_.issue(*epoch); });
-    step(Step::close, rig_.is_origin(), [&] { epoch->close(); });
-    if (script_.span.to == Step::test) {
-      step(Step::test, rig_.is_target(), [&] { std::ignore = exposure->try_close(); });
-    }
-    step(Step::drain, rig_.is_target(), [&] { exposure->close(); });
-  }
-
-  void with_lock() const {
-    const bool locks = rig_.is_origin();
-    const int target = locks ? rig_.traffic().outgoing().front().target.rank : MPI_PROC_NULL;
-    std::optional<comm::LockEpoch> epoch;
-    step(Step::open, locks, [&] { epoch.emplace(rig_.window(), target, script_.lock, check_); });
-    step(Step::issue, locks, [&] { rig_.issue(*epoch); });
-    step(Step::close, locks, [&] { epoch->close(); });
-    if (!locks) spin_for(script_.busy_seconds);
+  void operator()(Stopwatch& watch) {
+    watch_ = &watch;
+    if (rig_.load().sync == Sync::lock) return with_lock();
+    // Poisoning the slots was a store, so NOSTORE becomes true only after a synchronisation.
+    if (no_store_) comm::FenceEpoch{rig_.window()}.close({.no_precede = true, .no_succeed = true});
+    rig_.load().sync == Sync::fence ? with_fences() : with_post_and_start();
   }
 
  private:
-  template <class Call>
-  void step(Step which, bool takes_part, Call call) const {
+  void with_fences() const {
+    const bool no_precede = wants("noprecede");
+    const comm::FenceAssertions opening{no_store_, no_put_, no_precede, false};
+    const comm::FenceAssertions closing{no_store_, wants("noput"), no_precede && quiet_,
+                                        wants("nosucceed")};
+    std::optional<comm::FenceEpoch> epoch;
+    access(true, epoch, [&] { epoch.emplace(rig_.window(), opening); }, closing);
+  }
+
+  void with_post_and_start() const {
+    const comm::PostAssertions posting{no_check_, no_store_, no_put_};
+    std::optional<comm::ExposureEpoch> exposure;
+    step(expose, is_target_, [&] { exposure.emplace(rig_.window(), rig_.origins(), posting); });
+    // No start may skip its check before all targets have posted.
+    if (no_check_ && script_.line_up != open) PORTOLAN_MPI(MPI_Barrier, state_.comm());
+    std::optional<comm::AccessEpoch> epoch;
+    access(is_origin_, epoch, [&] { epoch.emplace(rig_.window(), rig_.targets(), check_); });
+    step(test, is_target_ && script_.span.to == test, [&] { std::ignore = exposure->try_close(); });
+    step(drain, is_target_, [&] { exposure->close(); });
+  }
+
+  void with_lock() const {
+    const int target = is_origin_ ? rig_.outgoing().front().target : MPI_PROC_NULL;
+    const bool shared = state_.get<std::string>("lock", {}) == "shared";
+    const auto kind = shared ? comm::Lock::shared : comm::Lock::exclusive;
+    std::optional<comm::LockEpoch> epoch;
+    access(is_origin_, epoch, [&] { epoch.emplace(rig_.window(), target, kind, check_); });
+    step(drain, !is_origin_, [&] { spin_for(waits_.busy); });
+  }
+
+  /// The three steps of an access epoch.
+  void access(bool takes_part, auto& epoch, auto opens, auto... closing) const {
+    step(open, takes_part, opens);
+    step(issue, takes_part, [&] { rig_.issue(*epoch); });
+    step(close, takes_part, [&] { epoch->close(closing...); });
+  }
+
+  void step(Step which, bool takes_part, auto call) const {
     const bool stops = timed_ && which == script_.span.to;
-    if (which == script_.line_up) watch_.line_up();
-    if (which == script_.pause.before) spin_for(script_.pause.seconds);
-    if (timed_ && which == script_.span.from) watch_.start();
+    if (which == script_.line_up) watch_->line_up();
+    if (which == script_.pause && takes_part) spin_for(waits_.pause);
+    if (timed_ && which == script_.span.from) watch_->start();
     if (takes_part) call();
-    if (stops) watch_.stop();
-  }
-  template <class Call>
-  void step(Step which, Call call) const {
-    step(which, true, call);
+    if (stops) watch_->stop();
   }
 
-  [[nodiscard]] bool no_put() const {
-    const Operation operation = script_.load.operation;
-    return script_.assertions.no_put &&
-           (!rig_.is_target() || operation == Operation::none || operation == Operation::get);
-  }
+  [[nodiscard]] bool wants(std::string_view one) const { return asked_ == one || asked_ == "all"; }
 
-  /// Poisoning the slots was a store, so NOSTORE becomes true only after a synchronisation.
-  void settle_stores() const {
-    if (!script_.assertions.no_store) return;
-    comm::FenceEpoch{rig_.window()}.close({.no_precede = true, .no_succeed = true});
-  }
-
+  const State& state_;
   const Script& script_;
-  Rig& rig_;
-  MPI_Comm comm_;
-  Stopwatch& watch_;
-  bool timed_;
-  comm::Check check_;
+  const Rig& rig_;
+  Waits waits_;
+  Stopwatch* watch_ = nullptr;
+  std::string asked_ = state_.get<std::string>("assert", "none");
+  bool is_origin_ = rig_.is_origin();
+  bool is_target_ = rig_.is_target();
+  bool timed_ =
+      script_.clock == Clock::slowest || (script_.clock == Clock::origin ? is_origin_ : is_target_);
+  bool quiet_ = rig_.load().operation == Operation::nothing;
+  bool no_store_ = wants("nostore");
+  bool no_put_ = wants("noput") && (quiet_ || !is_target_);
+  bool no_check_ = wants("nocheck") && script_.pause != expose;
+  comm::Check check_ = no_check_ ? comm::Check::skip : comm::Check::perform;
 };
 
-std::string describe(const Script& script) {
+std::string describe(const Load& load, Span span) {
   using Names = std::array<const char*, 6>;
-  constexpr std::array operations{"no operation", "MPI_Put", "MPI_Get", "MPI_Accumulate",
-                                  "MPI_Get_accumulate"};
-  const char* issue = operations.at(static_cast<std::size_t>(script.load.operation));
-  const std::array<Names, 3> calls{
-      Names{"", "the opening MPI_Win_fence", issue, "the closing MPI_Win_fence"},
-      Names{"MPI_Win_post", "MPI_Win_start", issue, "MPI_Win_complete", "MPI_Win_test",
-            "MPI_Win_wait"},
-      Names{"", "MPI_Win_lock", issue, "MPI_Win_unlock"}};
+  constexpr Names operations{"no operation", "MPI_Put", "MPI_Get", "MPI_Accumulate"};
+  const char* call = operations.at(static_cast<std::size_t>(load.operation));
+  const std::array calls{Names{"", "the opening MPI_Win_fence", call, "the closing MPI_Win_fence"},
+                         Names{"MPI_Win_post", "MPI_Win_start", call, "MPI_Win_complete",
+                               "MPI_Win_test", "MPI_Win_wait"},
+                         Names{"", "MPI_Win_lock", call, "MPI_Win_unlock"}};
   const auto name = [&](Step step) {
-    return calls.at(static_cast<std::size_t>(script.sync)).at(static_cast<std::size_t>(step));
+    return calls.at(static_cast<std::size_t>(load.sync)).at(static_cast<std::size_t>(step));
   };
-  const auto [from, to] = script.span;
+  const auto [from, to] = span;
   return from == to ? name(from) : fmt::format("{} to {}", name(from), name(to));
 }
 
 }  // namespace
 
-void measure(State& state, const Script& script) {
-  Rig rig{state, script.sync, script.load};
-  if (script.sync == Sync::lock) describe_passive_target(state, script.busy_seconds);
-  const Step completes = script.sync == Sync::pscw ? Step::drain : Step::close;
-  rig.measure({.span = describe(script),
-               .clock = script.clock,
-               .delivers = script.span.from <= Step::issue && script.span.to == completes},
-              [&](Stopwatch& watch) {
-                const Performance performance{script, rig, state.comm(), watch};
-                if (script.sync == Sync::fence) performance.with_fences();
-                if (script.sync == Sync::pscw) performance.with_post_and_start();
-                if (script.sync == Sync::lock) performance.with_lock();
-              });
+void Script::operator()(State& state, const Load& load, std::optional<Waits> given) const {
+  Rig rig{state, load};
+  Waits waits = given.value_or(Waits{axes::seconds(state, "delay"), axes::seconds(state, "busy")});
+  if (const int late = state.get("late", 0); late != 0 && late != state.rank()) waits.pause = 0;
+  if (const double busy = pause == drain ? waits.pause : waits.busy;
+      busy > 0 && load.sync == Sync::lock) {
+    state.detail("target",
+                 fmt::format("computes for {}, then waits in MPI_Barrier", readable_seconds(busy)));
+  }
+  const bool delivers = span.from <= issue && span.to == (load.sync == Sync::pscw ? drain : close);
+  rig.measure({.span = describe(load, span), .clock = clock, .delivers = delivers},
+              Performance{state, *this, rig, waits});
 }
 
 }  // namespace portolan::bench::rma

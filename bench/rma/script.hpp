@@ -11,7 +11,8 @@ enum class Step {
   issue,   ///< the operations
   close,   ///< fence, complete or unlock
   test,    ///< one MPI_Win_test, made only where it is timed
-  drain,   ///< wait; under a lock, the barrier that ends the round
+  drain,   ///< wait; under a lock, the barrier in which the other ranks end the round
+  never,
 };
 
 /// The first and the last step that are timed.
@@ -20,45 +21,25 @@ struct Span {
   Step to = from;
 };
 
-/// Time that this rank spends outside MPI.
-struct Pause {
-  Step before = Step::close;
-  double seconds = 0;
+/// Seconds outside MPI.
+struct Waits {
+  double pause = 0;  ///< before the step `Script::pause`
+  double busy = 0;   ///< for which the ranks that take no lock compute
 };
 
-/// The assertions to make, each on the calls and ranks where it is true.
-struct Assertions {
-  bool no_check = false;
-  bool no_store = false;
-  bool no_put = false;
-  bool no_precede = false;
-  bool no_succeed = false;
-};
-
+/// Where the clock runs while a load goes through the steps. The axes `assert` and `lock` apply.
+/// Under a lock a rank has one target.
 struct Script {
-  Sync sync = Sync::fence;
-  Load load;
   Span span;
-  payload::Clock clock = payload::Clock::slowest;
-  /// The step before which ranks line up. By default it is the first timed one, but no later than
-  /// `issue`, since waiting in MPI may finish a transfer.
-  Step line_up = std::min(span.from, Step::issue);
-  Pause pause;
-  Assertions assertions;
-  comm::Lock lock = comm::Lock::exclusive;  ///< a rank has one target under a lock
-  double busy_seconds = 0;  ///< for which ranks without a lock to take stay outside MPI
+  Clock clock = Clock::slowest;
+  /// The ranks that make this step pause before it: all, or the one on the axis `late`.
+  Step pause = Step::never;
+  /// The step before which ranks line up. By default it is the first that is timed or delayed, but
+  /// no later than `issue`, since waiting in MPI may finish a transfer.
+  Step line_up = std::min({span.from, pause, Step::issue});
 
-  Script& pausing(Pause new_pause) {
-    pause = new_pause;
-    return *this;
-  }
-  Script& asserting(Assertions wanted) {
-    assertions = wanted;
-    return *this;
-  }
+  /// Collective. Measures the load, with the given waits or those on the axes `delay` and `busy`.
+  void operator()(State& state, const Load& load, std::optional<Waits> given = {}) const;
 };
-
-/// Collective.
-void measure(State& state, const Script& script);
 
 }  // namespace portolan::bench::rma

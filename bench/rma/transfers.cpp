@@ -1,217 +1,109 @@
 // Puts, gets and accumulates, one epoch to a sample: between a pair, and among all ranks.
 #include <portolan/bench/rma/catalogue.hpp>
-#include <portolan/bench/rma/windows.hpp>
 
 namespace portolan::bench::rma {
 namespace {
 
-using enum Step;
-using enum Sync;
-using payload::Clock;
-
-void round_trips(State& state, Operation operation) {
-  const int iterations = state.get<int>("iterations");
-  Rig rig{state, fence, Given{state}.load(operation, both_ways())};
+void round_trips(State& state, const Load& load) {
+  Rig rig{state, load};
+  const int trips = state.get<int>("iterations");
   const int rank = state.rank();
-  rig.measure({.span = "a transfer and a fence each way", .calls = iterations},
-              [&](Stopwatch& watch) {
-                comm::FenceEpoch epoch{rig.window(), {}};
-                watch.line_up();
-                watch.start();
-                for (int turn = 0; turn < 2 * iterations; ++turn) {
-                  if (turn % 2 == rank) rig.issue(epoch);
-                  turn + 1 < 2 * iterations ? epoch.renew() : epoch.close({});
-                }
-                watch.stop();
-              });
+  rig.measure({.span = "a transfer and a fence each way", .calls = trips}, [&](Stopwatch& watch) {
+    comm::FenceEpoch epoch{rig.window(), {}};
+    time_once(watch, [&] {
+      for (int turn = 0; turn < 2 * trips; ++turn) {
+        if (turn % 2 == rank) rig.issue(epoch);
+        turn + 1 < 2 * trips ? epoch.renew() : epoch.close({});
+      }
+    });
+  });
 }
 
-void exchange_under_locks(State& state) {
-  const Given g{state};
-  Rig rig{state, lock, g.puts(next_ranks(g.ranks, g.number("messages")))};
-  describe_passive_target(state, 0);
-  rig.measure({.span = "MPI_Win_lock, MPI_Put and MPI_Win_unlock for each message"},
-              [&](Stopwatch& watch) {
-                watch.line_up();
-                watch.start();
-                for (const auto& transfer : rig.traffic().outgoing()) {
-                  rig.issue(comm::LockEpoch{rig.window(), transfer.target.rank, comm::Lock::shared},
-                            {&transfer, 1});
-                }
-                watch.stop();
-              });
+void exchange_under_locks(State& state, const Load& load) {
+  Rig rig{state, load};
+  rig.measure_calls({.span = "MPI_Win_lock, MPI_Put and MPI_Win_unlock for each message"}, [&] {
+    for (const Rig::Ready& one : rig.ready())
+      rig.issue(comm::LockEpoch{rig.window(), one.route.rank(), comm::Lock::shared}, {&one, 1});
+  });
 }
 
 /// A transfer that was deferred shows in the closing fence, and one that was not in the puts.
-void caching(State& state) {
-  const Given g{state};
-  const Load load = g.puts(fan_out(g.ranks));
-  measure(state, {fence, load, {issue}, Clock::origin});
+void caching(State& state, const Load& load) {
+  Script{{issue}, Clock::origin}(state, load);
   const double puts = state.seconds();
   state.metric("puts", 1e9 * puts, "ns");
   // The targets pause for the puts too, so that their fence does not count waiting for them.
-  measure(state, Script{fence, load, {close}}.pausing(
-                     {close, g.seconds("delay") + (g.rank == 0 ? 0 : puts)}));
+  const double pause = axes::seconds(state, "delay") + (state.rank() == 0 ? 0 : puts);
+  Script{{close}, Clock::slowest, close}(state, load, Waits{pause});
 }
 
-/// Whether lock to unlock needs the target to call MPI: it then lasts as long as the target is
-/// busy.
-void passive_progress(State& state) {
-  const Given g{state};
-  const auto name = state.get<std::string>("operation");
-  Script script{lock, g.puts(pair()), {open, close}, Clock::origin};
-  if (name == "get") script.load.operation = Operation::get;
-  if (name == "accumulate")
-    script.load = {Operation::accumulate, pair(), g.message(), payload::Combine::sum};
-  measure(state, script);
-  const double attended = state.seconds();
-  script.busy_seconds = g.seconds("busy");
-  measure(state, script);
-  const double stall = std::max(0.0, state.seconds() - attended) / script.busy_seconds;
-  state.metric("stall", stall, "");
-  // An origin that shares its core with the target waits whatever MPI does.
-  if (stall < 0.5 || !state.crew().oversubscribed) state.detail("progresses", stall < 0.5);
+void add_pairs(const Catalogue& all, Operation operation, const std::string& call_alone) {
+  const std::string name = operation == put ? "Put" : "Get";
+  const std::string noun = operation == put ? "a put" : "a get";
+  const Load fenced{fence, operation, pair};
+  all.add(call_alone, "the call of " + noun + " alone", fenced, Script{{issue}, Clock::origin});
+  all.add(name + "_fence", noun + " and the closing fence", fenced, Script{{issue, close}});
+  all.add(name + "_dedicated", noun + ", complete and wait", {pscw, operation, pair},
+          Script{{issue, drain}});
+  all.add(name + "_passive", noun + " and unlock", {lock, operation, pair},
+          Script{{issue, close}, Clock::origin}, {axes::busy});
 }
 
-void add_pairs(const Catalogue& all, Operation operation, const std::string& name,
-               const std::string& call_alone) {
-  const std::string noun = operation == Operation::put ? "a put" : "a get";
-  const auto load = [=](const Given& g) { return g.load(operation, pair()); };
-  all.script({call_alone, "the call of " + noun + " alone"},
-             [=](const Given& g) { return Script{fence, load(g), {issue}, Clock::origin}; });
-  all.script({name + "_fence", noun + " and the closing fence"},
-             [=](const Given& g) { return Script{fence, load(g), {issue, close}}; });
-  all.script({name + "_dedicated", noun + ", complete and wait"},
-             [=](const Given& g) { return Script{pscw, load(g), {issue, drain}}; });
-  all.script({name + "_passive", noun + " and unlock", Ranks::pair, {axes::busy()}},
-             [=](const Given& g) {
-               return Script{.sync = lock,
-                             .load = load(g),
-                             .span = {issue, close},
-                             .clock = Clock::origin,
-                             .busy_seconds = g.seconds("busy")};
-             });
-}
+constexpr Script whole_epoch{{open, close}};
 
 void add_puts_among_all(const Catalogue& all) {
-  all.script({"Put_passive_concurrent",
-              "all ranks lock rank 0 and put into their own slot",
-              Ranks::any,
-              {axes::lock()}},
-             [](const Given& g) {
-               return Script{.sync = lock,
-                             .load = g.puts(fan_in(g.ranks, Slots::disjoint, 0)),
-                             .span = {open, close},
-                             .lock = g.lock()};
-             });
-  all.function({"Caching",
-                "the closing fence after a pause: were the puts deferred?",
-                Ranks::several,
-                {axes::delay("before the fence")}},
-               caching);
-  all.script({"Put_Shift",
-              "each rank puts to one further round the ring",
-              Ranks::any,
-              {axes::count("distance", "in ranks", "1", 0, 1 << 30)}},
-             [](const Given& g) {
-               return Script{fence, g.puts(shift(g.ranks, g.number("distance"))), {open, close}};
-             });
-  all.script({"Put_Exchange",
-              "each rank puts to its next ranks, between fences",
-              Ranks::any,
-              {axes::next_messages()}},
-             [](const Given& g) {
-               return Script{
-                   fence, g.puts(next_ranks(g.ranks, g.number("messages"))), {open, close}};
-             });
-  all.function({"Put_Exchange_passive",
-                "each rank puts to its next ranks, under a lock each",
-                Ranks::any,
-                {axes::next_messages()}},
-               exchange_under_locks);
-  all.script({"onesided_bcast", "rank 0 puts to all", Ranks::any, {axes::repetitions()}},
-             [](const Given& g) {
-               return Script{fence,
-                             g.puts(repeat(fan_out(g.ranks, 0), g.number("repetitions"))),
-                             {open, close}};
-             });
-  all.script({"onesided_alltoall", "all put to all", Ranks::any, {axes::repetitions()}},
-             [](const Given& g) {
-               return Script{fence,
-                             g.puts(repeat(all_to_all(g.ranks), g.number("repetitions"))),
-                             {open, close}};
-             });
+  all.add("Put_passive_concurrent", "all ranks lock rank 0 and put into their own slot",
+          {lock, put, gather}, whole_epoch, {axes::lock});
+  all.add("Caching", "the closing fence after a pause: were the puts deferred?",
+          {fence, put, fan_out}, caching, {axes::delay("before the fence")});
+  all.add("Put_Shift", "each rank puts to one further round the ring", {fence, put, shift},
+          whole_epoch, {axes::count("distance", "in ranks", "1", 0, 1 << 30)});
+  all.add("Put_Exchange", "each rank puts to its next ranks, between fences",
+          {fence, put, next_ranks}, whole_epoch, {axes::next_messages});
+  all.add("Put_Exchange_passive", "each rank puts to its next ranks, under a lock each",
+          {lock, put, next_ranks}, exchange_under_locks, {axes::next_messages});
+  all.add("onesided_bcast", "rank 0 puts to all", {fence, put, broadcast}, whole_epoch,
+          {axes::repetitions});
+  all.add("onesided_alltoall", "all put to all", {fence, put, all_to_all}, whole_epoch,
+          {axes::repetitions});
 }
 
-void add_accumulates(const Catalogue& sums) {
+void add_accumulates(const Catalogue& all) {
   const Axis disjoint = axes::flag("disjoint", "whether each transfer has a slot of its own");
-  sums.script({"Accumulate",
-               "an accumulate, complete and wait",
-               Ranks::pair,
-               {axes::op().with("sum,max,replace")}},
-              [](const Given& g) { return Script{pscw, g.accumulates(pair()), {issue, drain}}; });
-  sums.script({"Accumulate_concurrent",
-               "all others accumulate into rank 0, until its wait ends",
-               Ranks::several,
-               {disjoint}},
-              [](const Given& g) {
-                return Script{
-                    pscw, g.accumulates(fan_in(g.ranks, g.slots())), {issue, drain}, Clock::target};
-              });
-  sums.script({"Accumulate_concurrent_multi",
-               "each rank accumulates into its next ranks",
-               Ranks::any,
-               {axes::next_messages(), disjoint}},
-              [](const Given& g) {
-                return Script{fence,
-                              g.accumulates(next_ranks(g.ranks, g.number("messages"), g.slots())),
-                              {open, close}};
-              });
-  sums.script({"onesided_reduce", "all accumulate into rank 0", Ranks::any}, [](const Given& g) {
-    return Script{fence, g.accumulates(fan_in(g.ranks, Slots::shared, 0)), {open, close}};
-  });
+  all.add("Accumulate", "an accumulate, complete and wait", {pscw, accumulate, pair},
+          Script{{issue, drain}}, {axes::op.with("sum,max,replace")});
+  all.add("Accumulate_concurrent", "all others accumulate into rank 0, until its wait ends",
+          {pscw, accumulate, fan_in}, Script{{issue, drain}, Clock::target}, {disjoint});
+  all.add("Accumulate_concurrent_multi", "each rank accumulates into its next ranks",
+          {fence, accumulate, next_ranks}, whole_epoch, {axes::next_messages, disjoint});
+  all.add("onesided_reduce", "all accumulate into rank 0", {fence, accumulate, gather},
+          whole_epoch);
   // In rank order all would start on rank 0, and the time would depend on who got there first.
-  sums.script({"onesided_allreduce", "all accumulate into all", Ranks::any}, [](const Given& g) {
-    return Script{fence, g.accumulates(next_ranks(g.ranks, g.ranks, Slots::shared)), {open, close}};
-  });
+  all.add("onesided_allreduce", "all accumulate into all", {fence, accumulate, whole_ring},
+          whole_epoch);
 }
 
 }  // namespace
 
 void add_transfers(const Catalogue& all) {
-  add_pairs(all, Operation::put, "Put", "Put");
-  add_pairs(all, Operation::get, "Get", "Get_callduration");
-  all.script({"Put_fence_bidirectional", "a put each way and the closing fence"},
-             [](const Given& g) { return Script{fence, g.puts(both_ways()), {issue, close}}; });
+  add_pairs(all, put, "Put");
+  add_pairs(all, get, "Get_callduration");
+  all.add("Put_fence_bidirectional", "a put each way and the closing fence",
+          {fence, put, both_ways}, Script{{issue, close}});
+  all.add("Pingpong_Put_Put", "a put there and a put back, with a fence each",
+          {fence, put, both_ways}, round_trips, {axes::iterations});
+  all.add("Get_Pingpong", "a get there and a get back, with a fence each", {fence, get, both_ways},
+          round_trips, {axes::iterations});
 
-  const Catalogue trips = all.with(axes::iterations("1"));
-  trips.function({"Pingpong_Put_Put", "a put there and a put back, with a fence each"},
-                 [](State& state) { round_trips(state, Operation::put); });
-  trips.function({"Get_Pingpong", "a get there and a get back, with a fence each"},
-                 [](State& state) { round_trips(state, Operation::get); });
-
-  const Catalogue many = all.with(payload::messages_axis("1,16,256", "to adjacent slots"))
-                             .with(payload::bytes_axis("8,1K"));
-  const auto adjacent = [](const Given& g) { return g.puts(repeat(pair(), g.number("messages"))); };
-  many.script({"Combining_Put_fence", "many small puts and the closing fence"},
-              [=](const Given& g) { return Script{fence, adjacent(g), {issue, close}}; });
-  many.script({"Combining_Put_dedicated", "many small puts, complete and wait"},
-              [=](const Given& g) { return Script{pscw, adjacent(g), {issue, drain}}; });
+  const Catalogue many = all.with(
+      {payload::messages_axis("1,16,256", "to adjacent slots"), payload::bytes_axis("8,1K")});
+  many.add("Combining_Put_fence", "many small puts and the closing fence", {fence, put, pair},
+           Script{{issue, close}});
+  many.add("Combining_Put_dedicated", "many small puts, complete and wait", {pscw, put, pair},
+           Script{{issue, drain}});
 
   add_puts_among_all(all);
-  const Catalogue numbers = all.with(axes::type("int32"));
-  add_accumulates(numbers.with(axes::op()));
-
-  Axis busy = axes::busy("1000");
-  busy.min = 10;
-  numbers.function({"passive_progress",
-                    "whether lock to unlock ends while the target computes",
-                    Ranks::pair,
-                    {window_axis().with("allocate,create"),
-                     axes::choice("operation", "under the lock", {"put", "get", "accumulate"}),
-                     busy, payload::bytes_axis("8,64K")},
-                    {Sweep{.axes = {"bytes=64K"}}}},
-                   passive_progress);
+  add_accumulates(all.with({axes::type.with("int32"), axes::op}));
 }
 
 }  // namespace portolan::bench::rma

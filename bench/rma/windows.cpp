@@ -1,7 +1,5 @@
 #include <portolan/bench/rma/windows.hpp>
 
-#include <algorithm>
-#include <array>
 #include <filesystem>
 
 #include <fmt/core.h>
@@ -13,8 +11,6 @@ namespace portolan::bench::rma {
 namespace {
 
 using comm::Flavour;
-
-constexpr std::array flavour_names{"create", "allocate", "shared", "dynamic"};
 
 std::map<std::string, std::string> parse_hints(std::string_view text) {
   std::map<std::string, std::string> hints;
@@ -53,31 +49,23 @@ std::string remedy(const State& state, Flavour flavour) {
 
 }  // namespace
 
-Axis window_axis() {
-  Axis axis{.name = "window",
-            .kind = Axis::Kind::choice,
-            .help = "how it is made; auto is allocate on the host and create on a device",
-            .values = "auto",
-            .choices = {"auto"}};
-  axis.choices.insert(axis.choices.end(), flavour_names.begin(), flavour_names.end());
-  return axis;
-}
+// After `auto`, in the order of comm::Flavour.
+const Axis axes::window =
+    choice("window", "how it is made; auto is allocate on the host and create on a device",
+           {"auto", "create", "allocate", "shared", "dynamic"}, "auto");
 
-Axis hints_axis() {
-  return {.name = "hints",
-          .kind = Axis::Kind::text,
-          .help = "the window's MPI info: none, or KEY=VALUE joined by +",
-          .values = "none",
-          .check = [](std::string_view text) { parse_hints(text); }};
-}
+const Axis axes::hints{.name = "hints",
+                       .kind = Axis::Kind::text,
+                       .help = "the window's MPI info: none, or KEY=VALUE joined by +",
+                       .values = "none",
+                       .check = parse_hints};
 
 comm::WindowOptions window_options(State& state, const payload::Region& region) {
   const bool on_device = region.memory() == payload::Memory::device;
-  auto name = state.get<std::string>("window");
-  if (name == "auto") name = on_device ? "create" : "allocate";
-  state.detail("window", name);
-  const auto flavour =
-      static_cast<Flavour>(std::ranges::find(flavour_names, name) - flavour_names.begin());
+  const Flavour usual = on_device ? Flavour::create : Flavour::allocate;
+  const int asked = axes::chosen<int>(state, axes::window);
+  const Flavour flavour = asked == 0 ? usual : static_cast<Flavour>(asked - 1);
+  state.detail("window", axes::window.choices.at(1 + static_cast<int>(flavour)));
   const bool borrows = comm::borrows_memory(flavour);
   const std::size_t bytes = region.view().size();
 
@@ -91,23 +79,17 @@ comm::WindowOptions window_options(State& state, const payload::Region& region) 
           parse_hints(state.get<std::string>("hints"))};
 }
 
-comm::Window open_window(const State& state, const comm::WindowOptions& options) {
+comm::Window open_window(const State& state, const comm::WindowOptions& options,
+                         payload::Region* region) {
   std::optional<comm::Window> window;
-  std::optional<std::string> refusal;
   try {
     window.emplace(state.comm(), options);
-  } catch (const comm::WindowError& error) {
-    refusal = fmt::format("{}; try {}", error.what(), remedy(state, options.flavour));
+  } catch (const comm::WindowError& error) {  // on all ranks
+    state.skip_if(true, fmt::format("{}; try {}", error.what(), remedy(state, options.flavour)));
   }
-  state.skip_if_any(refusal);
+  if (region != nullptr && !comm::borrows_memory(options.flavour))
+    *region = payload::Region{window.value().local()};
   return std::move(window).value();
-}
-
-comm::Window open_window_over(const State& state, const comm::WindowOptions& options,
-                              payload::Region& region) {
-  comm::Window window = open_window(state, options);
-  if (!comm::borrows_memory(options.flavour)) region = payload::Region{window.local()};
-  return window;
 }
 
 }  // namespace portolan::bench::rma
