@@ -52,7 +52,7 @@ auto solve(const comm::Grid<3>& grid, Stencil stencil) {
 TEST(Jacobi, AnyNumberOfRanksGivesTheBitsOfOne) {
   const comm::Communicator world{MPI_COMM_WORLD};
   const comm::Communicator alone{MPI_COMM_SELF};
-  for (const Point<3>& cells : {Point<3>{23, 17, 41}, {40, 12, 40}, {4, 70, 3}}) {
+  for (const Point<3>& cells : {Point<3>{23, 17, 41}, {40, 12, 40}, {4, 70, 3}, {5, 21, 2100}}) {
     for (const Stencil stencil : {Stencil::seven_point, Stencil::twenty_seven_point}) {
       const comm::GridOptions<3> options{.cells = cells, .periodic = {true, true, false}};
       const comm::Grid<3> grid{world, options};
