@@ -22,9 +22,10 @@ struct BytesAndFlopsShape {
   int team_size = 1;         ///< T
   int scratch_bytes = 0;     ///< S: unused, but it limits how many teams share a multiprocessor
 
-  /// Elements from one row to the next. Rows start on 16-byte bounds, as a GPU's packs need.
+  /// Elements from one row to the next. On a GPU rows start on 16-byte bounds, for its packs.
   [[nodiscard]] KOKKOS_INLINE_FUNCTION std::size_t pitch() const {
-    return static_cast<std::size_t>(columns * stride + 3) / 4 * 4;
+    constexpr std::size_t grain = arch::on_gpu ? 4 : 1;
+    return (static_cast<std::size_t>(columns * stride) + grain - 1) / grain * grain;
   }
   /// The size of each array.
   [[nodiscard]] std::size_t elements() const { return rows * pitch(); }
