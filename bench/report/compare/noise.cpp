@@ -69,7 +69,7 @@ Resource resource_of(const Result& result, const Machine& machine) {
   const std::string& name = result.benchmark;
   if (name == "compute/peak" || name == "compute/instruction_latency") return Resource::core;
   if (name.starts_with("runtime/") || name == "memory/transfer") return Resource::runtime;
-  if (result.node.empty()) return Resource::network;
+  if (result.node.empty() && result.ranks > 1) return Resource::network;
   const auto& caches = machine.device().caches;
   const auto bytes = field<std::int64_t>(result.params, "bytes");
   const bool in_own_cache = bytes && caches.size() > 1 && *bytes <= caches.rbegin()[1].bytes / 2;

@@ -30,8 +30,8 @@ std::vector<Verdict> verdicts(const std::vector<Results>& baseline, const Result
 Results survey(int benchmarks, const std::function<double(int benchmark, int size)>& time) {
   Results results;
   for (int i = 0; i < 8 * benchmarks; ++i) {
-    results.push_back(
-        timed("p2p/" + std::to_string(i / 8), {{"bytes", 8 << (i % 8)}}, time(i / 8, i % 8)));
+    results.push_back(at_ranks(
+        2, timed("p2p/" + std::to_string(i / 8), {{"bytes", 8 << (i % 8)}}, time(i / 8, i % 8))));
   }
   return results;
 }
@@ -112,6 +112,19 @@ TEST(Comparison, ReadsVariationBetweenRunsFromTheOtherResults) {
   }
   EXPECT_LE(alarms, 1);
   EXPECT_GE(caught, 19);
+}
+
+TEST(Comparison, LendsNoNoiseOfCommunicationToAJobOfOneRank) {
+  const auto run = [](double restless, double solver) {
+    Results results = survey(6, [&](int, int size) { return size % 2 == 0 ? restless : 1; });
+    for (const char* method : {"auto", "mpi"}) {
+      results.push_back(timed("kernels/cg", {{"cells", "8x8x8"}, {"method", method}}, solver));
+    }
+    for (const char* name : {"memory/copy", "memory/add"})
+      results.insert(results.begin(), kernel(name, {}, 100));
+    return results;
+  };
+  EXPECT_EQ(verdicts({run(1, 1)}, run(1.3, 1.1)).back(), slower);
 }
 
 TEST(Comparison, LetsNoBroadSlowdownPassForNoise) {
