@@ -8,6 +8,10 @@ namespace {
 
 ExitStatus run_program(int argc, char** argv) {
   undo_default_binding(argv);
+  // CLI11 would take an unset shell variable for a zero.
+  for (int i = 1; i < argc; ++i) {
+    if (*argv[i] == '\0') throw InputError{"the argument after '{}' is empty", argv[i - 1]};
+  }
   CLI::App app{"Charts a machine: bytes, flops, latency and communication, every figure checked.",
                "portolan"};
   app.set_version_flag("--version", std::string{"portolan "} + build_info::version);

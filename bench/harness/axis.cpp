@@ -1,6 +1,7 @@
 #include <portolan/bench/harness/axis.hpp>
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -65,10 +66,11 @@ std::vector<Value> parse_item(const Axis& axis, std::string_view text) {
 
 std::vector<Value> Axis::parse(std::string_view list) const {
   std::vector<Value> parsed;
+  std::set<Value> seen;
   try {
     for (const std::string_view item : split(list, ',')) {
       for (Value& value : parse_item(*this, item)) {
-        if (std::ranges::find(parsed, value) == parsed.end()) parsed.push_back(std::move(value));
+        if (seen.insert(value).second) parsed.push_back(std::move(value));
       }
     }
   } catch (const InputError& error) {

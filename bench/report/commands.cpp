@@ -1,9 +1,7 @@
 #include <portolan/bench/report/commands.hpp>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
+#include <cmath>
 
 #include <portolan/bench/report/compare/comparison.hpp>
 #include <portolan/bench/report/csv.hpp>
@@ -28,12 +26,6 @@ void write_beside(const fs::path& output, report::Sources sources, std::string_v
   fmt::print(stderr, "Wrote {}\n", output.string());
 }
 
-void write_to_stdout(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
-    throw InputError{"cannot write to stdout: {}", std::strerror(errno)};
-  }
-}
-
 }  // namespace
 
 void write_report(const ResultFile& file, const fs::path& page) {
@@ -49,13 +41,16 @@ ExitStatus report_command(const ReportArguments& arguments) {
 
 ExitStatus export_command(const ExportArguments& arguments) {
   const auto sources = report::load_sources(arguments.files);
-  const std::string table = arguments.p3 ? p3_csv(sources) : tidy_csv(sources);
+  const std::string table =
+      arguments.format == ExportArguments::Format::p3 ? p3_csv(sources) : tidy_csv(sources);
   arguments.output ? write_beside(*arguments.output, sources, table) : write_to_stdout(table);
   return ExitStatus::good;
 }
 
 ExitStatus compare_command(const CompareArguments& arguments) {
-  if (!(arguments.threshold_percent >= 0)) throw InputError{"--threshold must be 0 or more"};
+  if (!std::isfinite(arguments.threshold_percent) || arguments.threshold_percent < 0) {
+    throw InputError{"--threshold must be 0 or more, and finite"};
+  }
   const auto sources = report::load_sources(arguments.files);
   const report::Sources baseline{sources.data(), sources.size() - 1};
   const report::Source& now = sources.back();

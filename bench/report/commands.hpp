@@ -17,8 +17,10 @@ struct ReportArguments {
 };
 
 struct ExportArguments {
+  enum class Format { tidy, p3 };
+
   std::vector<std::string> files;
-  bool p3 = false;                    ///< else the tidy table
+  Format format = Format::tidy;
   std::optional<std::string> output;  ///< else stdout
 };
 

@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <cctype>
+#include <cmath>
+#include <cstdlib>
 #include <map>
 
 #include <portolan/bench/cli/list.hpp>
@@ -19,16 +21,22 @@ std::string as_typed(const std::vector<std::string>& words) {
              std::string_view{"-_=,.:/+"}.find(static_cast<char>(letter)) != std::string_view::npos;
     });
     text += ' ';
-    text += plain && !word.empty()
-                ? word
-                : '\'' + CLI::detail::find_and_replace(word, "'", "'\\''") + '\'';
+    text += plain ? word : '\'' + CLI::detail::find_and_replace(word, "'", "'\\''") + '\'';
   }
   return text;
 }
 
+/// Up to a day. A range alone lets "nan" through.
+CLI::Validator seconds_from(double least) {
+  const auto refuse_nan = [](const std::string& text) {
+    return std::isnan(std::strtod(text.c_str(), nullptr)) ? text + " is not a number" : "";
+  };
+  return CLI::Range{least, 86400.0} & CLI::Validator{refuse_nan, ""};
+}
+
 void add_sampling_options(CLI::App& command, SamplingOptions& options) {
   command.add_option("--seconds", options.seconds, "The most time to sample each point for")
-      ->check(CLI::Range(1e-6, 86400.0));
+      ->check(seconds_from(1e-6));
   const std::map<std::string, Start> starts{
       {"auto", Start::automatic}, {"clock", Start::clock}, {"barrier", Start::barrier}};
   command
@@ -40,7 +48,7 @@ void add_sampling_options(CLI::App& command, SamplingOptions& options) {
   command
       .add_option("--watchdog", options.hang_seconds,
                   "End the run if ranks finish no sample for this many seconds")
-      ->check(CLI::Range(0.1, 86400.0))
+      ->check(seconds_from(0.1))
       ->capture_default_str();
 }
 

@@ -43,8 +43,9 @@ void add_export(Commands& commands) {
   command.add_option("FILE", arguments.files, "Result files or survey folders")->required();
   auto* format = command.add_option_group("Format")->require_option(1);
   format->add_flag("--csv")->description("Tidy CSV: a row for each metric");
-  format->add_flag("--p3", arguments.p3,
-                   "CSV for Intel's P3 Analysis Library; lower fom is better");
+  format->add_flag_callback(
+      "--p3", [&chosen = arguments.format] { chosen = ExportArguments::Format::p3; },
+      "CSV for Intel's P3 Analysis Library; lower fom is better");
   command.add_option("-o,--output", arguments.output, "Write here, not to stdout")
       ->type_name("FILE.csv");
 }

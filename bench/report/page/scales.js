@@ -29,6 +29,7 @@ function quantity(value, axis) {
 
 /** At most `room` round values from `min` to `max`, as close together as fit. */
 function logTicks(axis, min, max, room) {
+  if (!(min > 0 && max < Infinity)) return []; // a figure beyond single precision
   const ladders = axis.scale === "log2"
     ? (axis.unit === "cells" ? [8, 64, 4096] : [2, 4, 16, 32, 1024]).map((base) => [base, [1]])
     : [[10, [1, 1.5, 2, 3, 5, 7]], [10, [1, 2, 5]], [10, [1, 3]], [10, [1]], [100, [1]], [1e6, [1]]];
