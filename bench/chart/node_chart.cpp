@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include <portolan/bench/results/caches.hpp>
+
 namespace portolan::bench {
 namespace {
 
@@ -99,10 +101,6 @@ void chart_roofs(NodeChart& chart, const Machine& machine, const Results& result
 }
 
 }  // namespace
-
-std::int64_t joint_bytes(const Machine& machine, const Cache& cache) {
-  return machine.gpu ? cache.bytes : cache.bytes * std::max(cache.count, 1);
-}
 
 std::vector<NodeChart> chart_nodes(const ResultFile& file) {
   std::vector<NodeChart> charts;

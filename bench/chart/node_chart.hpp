@@ -30,10 +30,6 @@ struct NodeChart {
   std::map<std::string, const Result*> peak;  ///< by type
 };
 
-/// The bytes of a cache level that all threads together can fill. On a GPU every multiprocessor
-/// passes over the whole array, so that is one instance.
-std::int64_t joint_bytes(const Machine& machine, const Cache& cache);
-
 /// A chart for each node or GPU, in the file's order. They point into `file`.
 std::vector<NodeChart> chart_nodes(const ResultFile& file);
 

@@ -8,6 +8,7 @@
 #include <portolan/bench/chart/slow_nodes.hpp>
 #include <portolan/bench/results/table.hpp>
 #include <portolan/bench/results/units.hpp>
+#include <portolan/bench/results/words.hpp>
 
 namespace portolan::bench {
 namespace {
@@ -19,9 +20,8 @@ constexpr std::size_t most_failures_named = 8;
 std::string heading(const Machine& machine) {
   const Processor& device = machine.device();
   const char* unit = machine.gpu ? "multiprocessor" : "core";
-  return fmt::format("{}: {}, {} {}{} at {:.2f} GHz, {} back end\n", machine.host, device.name,
-                     device.cores, unit, device.cores == 1 ? "" : "s", device.clock_hz / 1e9,
-                     machine.backend);
+  return fmt::format("{}: {}, {} at {:.2f} GHz, {} back end\n", machine.host, device.name,
+                     counted(device.cores, unit), device.clock_hz / 1e9, machine.backend);
 }
 
 struct Roof {

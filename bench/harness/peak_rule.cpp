@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <portolan/bench/harness/sizing.hpp>
+#include <portolan/bench/results/caches.hpp>
 #include <portolan/bench/results/units.hpp>
 
 namespace portolan::bench {
@@ -38,15 +39,6 @@ std::optional<std::string> explaining_cache(const Machine& machine, double worki
 }
 
 }  // namespace
-
-std::optional<std::string> cache_that_holds(const Machine& machine, double bytes) {
-  for (const Cache& cache : machine.device().caches) {
-    // A GPU's multiprocessors do not each keep to a part of the data, as a CPU's threads do.
-    const auto capacity = cache.bytes * (machine.gpu ? 1 : cache.count);
-    if (bytes <= static_cast<double>(capacity)) return fmt::format("L{}", cache.level);
-  }
-  return std::nullopt;
-}
 
 std::optional<std::string> hold_against_peaks(Result& result, const Machine& machine,
                                               const Claim& claim) {

@@ -15,9 +15,6 @@ struct Claim {
   bool matrix_units = false;  ///< whether the arithmetic may have run on them
 };
 
-/// The nearest cache of the device that holds `bytes`, such as "L2".
-std::optional<std::string> cache_that_holds(const Machine& machine, double bytes);
-
 /// Why the result's `bandwidth` or `rate` is beyond the device, or nothing. A bandwidth that only a
 /// cache explains gets that cache's name as the detail `cache`.
 std::optional<std::string> hold_against_peaks(Result& result, const Machine& machine,

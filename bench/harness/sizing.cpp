@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include <portolan/bench/results/caches.hpp>
+
 namespace portolan::bench {
 namespace {
 
@@ -14,7 +16,7 @@ bool has_gpu(const Machine& machine) { return machine.gpu.has_value(); }
 
 std::int64_t cache_bytes(const Machine& machine) {
   std::int64_t total = 0;
-  for (const Cache& cache : machine.device().caches) total += cache.bytes * cache.count;
+  for (const Cache& cache : machine.device().caches) total += total_bytes(cache);
   return total > 0 ? total : 128 * mebibyte;
 }
 

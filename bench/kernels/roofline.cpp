@@ -9,6 +9,7 @@
 #include <portolan/bench/compute/compute.hpp>
 #include <portolan/bench/harness/sizing.hpp>
 #include <portolan/bench/memory/memory.hpp>
+#include <portolan/bench/results/caches.hpp>
 #include <portolan/comm/core/mpi.hpp>
 
 namespace portolan::bench::kernels {

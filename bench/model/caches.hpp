@@ -1,8 +1,7 @@
 #pragma once
 // The two cache sizes at which the costs of a byte change.
 
-#include <algorithm>
-
+#include <portolan/bench/results/caches.hpp>
 #include <portolan/bench/results/machine.hpp>
 
 namespace portolan::bench::model {
@@ -15,8 +14,7 @@ struct Caches {
 inline Caches caches_of(const Machine& machine) {
   const auto& levels = machine.device().caches;
   if (levels.size() < 2 || levels[1].bytes <= 0 || levels.back().bytes <= 0) return {};
-  return {static_cast<double>(levels[1].bytes),
-          static_cast<double>(levels.back().bytes) * std::max(levels.back().count, 1)};
+  return {static_cast<double>(levels[1].bytes), static_cast<double>(total_bytes(levels.back()))};
 }
 
 /// The part of a working set that a cache does not hold: half when they are of one size.

@@ -39,9 +39,7 @@ std::vector<int> Observation::nodes() const {
 std::vector<ResultFile> load_evidence(const std::vector<std::string>& paths) {
   std::vector<ResultFile> files;
   for (const std::string& path : paths) {
-    std::error_code ignored;
-    const bool survey = std::filesystem::is_directory(path, ignored);
-    files.push_back(load_result_file(survey ? path + "/results.json" : path));
+    files.push_back(load_result_file(result_path(path)));
     const std::string& device = files.back().machine.device().name;
     const std::string& first = files.front().machine.device().name;
     if (device != first) {

@@ -6,6 +6,7 @@
 #include <portolan/bench/results/statistics.hpp>
 #include <portolan/bench/results/table.hpp>
 #include <portolan/bench/results/units.hpp>
+#include <portolan/bench/results/words.hpp>
 
 namespace portolan::bench {
 namespace {
@@ -67,8 +68,8 @@ std::string prediction(const PredictCollectiveArguments& arguments, CollectiveMo
                exact_size(best.chunk_bytes), readable_seconds(seconds), describe(other.way),
                readable_seconds(other.seconds)});
   }
-  return fmt::format("\nThe best {} on {} ranks and {} node(s):\n{}", name_of(job.collective),
-                     job.nodes.size(), job.nodes.back() + 1, table.text("  "));
+  return fmt::format("\nThe best {} on {} ranks and {}:\n{}", name_of(job.collective),
+                     job.nodes.size(), counted(job.nodes.back() + 1, "node"), table.text("  "));
 }
 
 /// The ways in which each job was measured. Runs that did the same thing count as their median.

@@ -7,6 +7,7 @@
 #include <portolan/bench/model/wording.hpp>
 #include <portolan/bench/results/table.hpp>
 #include <portolan/bench/results/units.hpp>
+#include <portolan/bench/results/words.hpp>
 
 namespace portolan::bench {
 namespace {
@@ -81,14 +82,6 @@ Setting read_setting(const PredictScaleArguments& arguments) {
   return setting;
 }
 
-Extents read_cells(const std::string& text, const char* option) {
-  const auto cells = parse_extents(text);
-  if (cells.size() != 3)
-    throw InputError{"{} is '{}', not three extents such as 64x64x64", option, text};
-  return {static_cast<double>(cells[0]), static_cast<double>(cells[1]),
-          static_cast<double>(cells[2])};
-}
-
 /// A node, eight times as many ranks again and again, and `most`.
 std::set<int> rank_counts(int ranks_per_node, int most) {
   std::set<int> counts{most};
@@ -96,8 +89,6 @@ std::set<int> rank_counts(int ranks_per_node, int most) {
     counts.insert(static_cast<int>(ranks));
   return counts;
 }
-
-std::string percent(double fraction) { return fmt::format("{:.0f}%", 100 * fraction); }
 
 std::string stencil_projection(const PredictScaleArguments& arguments, const StencilCosts& costs,
                                int ranks_per_node) {

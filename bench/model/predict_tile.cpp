@@ -7,6 +7,7 @@
 #include <portolan/bench/results/statistics.hpp>
 #include <portolan/bench/results/table.hpp>
 #include <portolan/bench/results/units.hpp>
+#include <portolan/bench/results/words.hpp>
 
 namespace portolan::bench {
 namespace {
@@ -84,13 +85,14 @@ std::string prediction(const PredictTileArguments& arguments, const Setting& set
   }
   const auto ns = [](double seconds) { return readable_number(1e9 * seconds); };
   return fmt::format(
-      "Workload: {} of output, {} input tiles for each, {} worker(s) with {} of buffer\n"
+      "Workload: {} of output, {} input tiles for each, {} with {} of buffer\n"
       "Costs in ns, {}:\n  load {} a byte, compute {} a byte, {} a transfer, {} a handover\n\n{}\n"
       "Best: tiles of {} buffered, {}\n",
-      readable_bytes(static_cast<double>(workload.bytes)), workload.inputs, workload.workers,
-      readable_bytes(static_cast<double>(capacity)), origin(quality), ns(costs.load),
-      ns(costs.compute + workload.steps * costs.step), ns(costs.transfer), ns(costs.handover),
-      table.text("  "), describe(best), readable_seconds(tile_seconds(costs, workload, best)));
+      readable_bytes(static_cast<double>(workload.bytes)), workload.inputs,
+      counted(workload.workers, "worker"), readable_bytes(static_cast<double>(capacity)),
+      origin(quality), ns(costs.load), ns(costs.compute + workload.steps * costs.step),
+      ns(costs.transfer), ns(costs.handover), table.text("  "), describe(best),
+      readable_seconds(tile_seconds(costs, workload, best)));
 }
 
 /// A row for each workload that was swept. The sweep's best may lie beyond the capacity, and

@@ -1,6 +1,7 @@
 #include <portolan/bench/model/wording.hpp>
 
 #include <portolan/bench/results/units.hpp>
+#include <portolan/bench/results/words.hpp>
 
 namespace portolan::bench::model {
 namespace {
@@ -12,18 +13,35 @@ std::int64_t in_range(std::int64_t size, const char* option) {
   return size;
 }
 
+/// `parse(text)`, with the option's name in front of a refusal.
+auto parsed(const auto& parse, const std::string& text, const char* option) try {
+  return parse(text);
+} catch (const InputError& error) {
+  throw InputError{"{}: {}", option, error.what()};
+}
+
 }  // namespace
 
 std::vector<std::int64_t> read_sizes(const std::vector<std::string>& list, const char* option) {
   std::vector<std::int64_t> sizes;
   for (const std::string& text : list) {
-    for (const std::int64_t size : parse_size_range(text)) sizes.push_back(in_range(size, option));
+    for (const std::int64_t size : parsed(parse_size_range, text, option))
+      sizes.push_back(in_range(size, option));
   }
   return sizes;
 }
 
 std::int64_t read_size(const std::string& text, const char* option) {
-  return in_range(parse_size(text), option);
+  return in_range(parsed(parse_size, text, option), option);
+}
+
+std::array<double, 3> read_cells(const std::string& text, const char* option) {
+  const auto cells = parsed(parse_extents, text, option);
+  if (cells.size() != 3) {
+    throw InputError{"{} is '{}', not three extents such as 64x64x64", option, text};
+  }
+  return {static_cast<double>(cells[0]), static_cast<double>(cells[1]),
+          static_cast<double>(cells[2])};
 }
 
 double read_nanoseconds(double value, const char* option) {
@@ -33,8 +51,9 @@ double read_nanoseconds(double value, const char* option) {
 
 std::string origin(const FitQuality& quality) {
   if (quality.results == 0) return "as given";
-  return fmt::format("fitted to {} result{} with a median error of {:.1f}%", quality.results,
-                     quality.results == 1 ? "" : "s", 100 * quality.median_error);
+  return fmt::format("fitted to {} with a median error of {:.1f}%",
+                     counted(static_cast<std::int64_t>(quality.results), "result"),
+                     100 * quality.median_error);
 }
 
 std::string excess(double value, double reference) {

@@ -1,6 +1,7 @@
 #pragma once
 // What the three predict commands read and say alike.
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -13,6 +14,7 @@ namespace portolan::bench::model {
 /// Every size in a list of sizes and ranges. Throws InputError unless all are from 1 to 2^50.
 std::vector<std::int64_t> read_sizes(const std::vector<std::string>& list, const char* option);
 std::int64_t read_size(const std::string& text, const char* option);
+std::array<double, 3> read_cells(const std::string& text, const char* option);
 
 /// `value` if there is one. Throws InputError, saying how to give it, if not.
 template <class T>

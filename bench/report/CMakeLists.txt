@@ -21,7 +21,6 @@ portolan_add_library(report
   roofs.cpp
   settings.cpp
   source.cpp
-  words.cpp
   compare/comparison.cpp
   compare/comparison_text.cpp
   compare/noise.cpp

@@ -8,7 +8,7 @@
 
 #include <portolan/bench/report/portability.hpp>
 #include <portolan/bench/report/reading.hpp>
-#include <portolan/bench/report/words.hpp>
+#include <portolan/bench/results/words.hpp>
 
 namespace portolan::bench::report {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <portolan/bench/report/roofs.hpp>
 #include <portolan/bench/report/settings.hpp>
-#include <portolan/bench/report/words.hpp>
+#include <portolan/bench/results/words.hpp>
 
 namespace portolan::bench::report {
 namespace {

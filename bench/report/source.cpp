@@ -5,14 +5,12 @@
 
 #include <fmt/core.h>
 
-#include <portolan/bench/report/words.hpp>
 #include <portolan/bench/results/json.hpp>
+#include <portolan/bench/results/words.hpp>
 
 namespace portolan::bench::report {
 
 namespace {
-
-constexpr const char* survey_results = "results.json";
 
 /// The file's stem, or its folder for a survey's results.
 std::string short_name(const std::filesystem::path& path) {
@@ -36,14 +34,12 @@ std::string platform_name(const Machine& machine) {
 std::vector<Source> load_sources(const std::vector<std::string>& paths) {
   std::vector<Source> sources;
   std::vector<std::future<ResultFile>> loading;
-  for (std::filesystem::path path : paths) {
-    std::error_code ignored;
-    if (std::filesystem::is_directory(path, ignored)) path /= survey_results;
-    sources.push_back({.path = path});
+  for (const std::string& path : paths) {
+    sources.push_back({.path = result_path(path)});
     // Deferred reads run in this thread, which bounds the threads that many files take.
     constexpr std::size_t most_threads = 8;
     const auto policy = loading.size() < most_threads ? std::launch::async : std::launch::deferred;
-    loading.push_back(std::async(policy, load_result_file, path));
+    loading.push_back(std::async(policy, load_result_file, sources.back().path));
   }
   std::map<std::string, int> uses;
   for (std::size_t i = 0; i < sources.size(); ++i) {

@@ -13,8 +13,7 @@ namespace portolan::bench::report {
 /// A result file among others.
 struct Source {
   std::filesystem::path path;
-  std::string
-      name;  ///< its platform, and its own name too where another file has the same platform
+  std::string name;  ///< its platform, and its own name too if another file shares that
   ResultFile file;
 };
 

@@ -1,5 +1,6 @@
 # Result data and its file. Nothing here needs Kokkos or MPI.
 portolan_add_library(results
+  caches.cpp
   files.cpp
   journal.cpp
   json_read.cpp
@@ -8,5 +9,6 @@ portolan_add_library(results
   statistics.cpp
   table.cpp
   units.cpp
+  words.cpp
   PUBLIC fmt::fmt
   PRIVATE nlohmann_json::nlohmann_json simdjson::simdjson)

@@ -12,6 +12,12 @@ namespace portolan::bench {
 /// How the text of every result file ends. Results stand one to a line just before it.
 inline constexpr std::string_view result_file_end = "\n]}\n";
 
+/// The name of the result file in a survey's folder.
+inline constexpr const char* survey_results = "results.json";
+
+/// `path`, or the result file in it if it is a survey's folder.
+std::filesystem::path result_path(const std::filesystem::path& path);
+
 std::string to_json(const Result& result);
 std::string to_json(const ResultFile& file);
 

@@ -193,7 +193,6 @@ std::string why_not_json(std::string_view text, simdjson::error_code error) {
   constexpr std::string_view blanks{" \t\r\n\0", 5};
   const std::size_t first = text.find_first_not_of(blanks);
   if (first == std::string_view::npos) return "it is empty";
-  if (error == simdjson::CAPACITY) return "it is larger than the limit of 4 GiB";
   const bool is_object = text[first] == '{';
   if (is_object && std::ranges::count(text, '{') > std::ranges::count(text, '}')) {
     return fmt::format("it is cut short, after {} bytes", text.size());
@@ -257,8 +256,13 @@ ResultFile parse_result_file(std::string_view text) {
   });
 }
 
+std::filesystem::path result_path(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return std::filesystem::is_directory(path, ignored) ? path / survey_results : path;
+}
+
 ResultFile load_result_file(const std::filesystem::path& path) {
-  const std::string text = read_file(path);
+  const std::string text = read_file(path, simdjson::SIMDJSON_MAXSIZE_BYTES);
   try {
     return parse_result_file(text);
   } catch (const InputError& error) {

@@ -7,8 +7,8 @@
 #include <portolan/bench/report/compare/comparison.hpp>
 #include <portolan/bench/report/facts.hpp>
 #include <portolan/bench/report/reading.hpp>
-#include <portolan/bench/report/words.hpp>
 #include <portolan/bench/results/table.hpp>
+#include <portolan/bench/results/words.hpp>
 
 namespace portolan::bench::report {
 namespace {

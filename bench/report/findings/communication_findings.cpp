@@ -6,8 +6,8 @@
 #include <portolan/bench/report/gain.hpp>
 #include <portolan/bench/report/links.hpp>
 #include <portolan/bench/report/reading.hpp>
-#include <portolan/bench/report/words.hpp>
 #include <portolan/bench/results/units.hpp>
+#include <portolan/bench/results/words.hpp>
 
 namespace portolan::bench::report {
 namespace {

@@ -6,9 +6,9 @@
 
 #include <fmt/core.h>
 
-#include <portolan/bench/report/words.hpp>
 #include <portolan/bench/results/table.hpp>
 #include <portolan/bench/results/units.hpp>
+#include <portolan/bench/results/words.hpp>
 
 namespace portolan::bench::report {
 namespace {

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include <portolan/bench/report/page/page.hpp>
-#include <portolan/bench/report/words.hpp>
+#include <portolan/bench/results/words.hpp>
 
 namespace portolan::bench::report {
 

@@ -6,7 +6,7 @@
 
 #include <portolan/bench/report/portability.hpp>
 #include <portolan/bench/report/sections/sections.hpp>
-#include <portolan/bench/report/words.hpp>
+#include <portolan/bench/results/words.hpp>
 
 namespace portolan::bench::report {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include <portolan/bench/report/words.hpp>
+#include <portolan/bench/results/words.hpp>
 
 namespace portolan::bench::report {
 namespace {

@@ -6,7 +6,7 @@
 
 #include <portolan/bench/report/gain.hpp>
 #include <portolan/bench/report/settings.hpp>
-#include <portolan/bench/report/words.hpp>
+#include <portolan/bench/results/words.hpp>
 
 namespace portolan::bench::report {
 namespace {

@@ -10,7 +10,8 @@
 #include <portolan/bench/report/sections/listings.hpp>
 #include <portolan/bench/report/sections/sections.hpp>
 #include <portolan/bench/report/sections/sweep.hpp>
-#include <portolan/bench/report/words.hpp>
+#include <portolan/bench/results/caches.hpp>
+#include <portolan/bench/results/words.hpp>
 
 namespace portolan::bench::report {
 namespace {

@@ -8,7 +8,7 @@
 
 #include <portolan/bench/results/result.hpp>
 
-namespace portolan::bench::report {
+namespace portolan::bench {
 
 /// "1 rank", "16 ranks".
 std::string counted(std::int64_t count, std::string_view noun);
@@ -27,4 +27,4 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 /// `text` with '?' for each control character, so that a file cannot drive the terminal.
 std::string printable(std::string text);
 
-}  // namespace portolan::bench::report
+}  // namespace portolan::bench

@@ -1,11 +1,11 @@
-#include <portolan/bench/report/words.hpp>
+#include <portolan/bench/results/words.hpp>
 
 #include <algorithm>
 #include <cmath>
 
 #include <fmt/core.h>
 
-namespace portolan::bench::report {
+namespace portolan::bench {
 
 std::string counted(std::int64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
@@ -43,4 +43,4 @@ std::string printable(std::string text) {
   return text;
 }
 
-}  // namespace portolan::bench::report
+}  // namespace portolan::bench
