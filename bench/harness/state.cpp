@@ -62,17 +62,21 @@ StartLine State::start_line() const {
 }
 
 void State::measure_batches(const std::function<void(std::int64_t)>& batch) {
-  const auto timed = [&](Stopwatch& watch, std::int64_t count) {
+  const auto timed = [&](Stopwatch& watch, std::int64_t count, bool until_all_are_done) {
     watch.line_up();
     watch.start();
     batch(count);
     arch::fence_default_space();
+    if (until_all_are_done) PORTOLAN_MPI(MPI_Barrier, comm());
     watch.stop();
   };
   arch::fence_default_space();
   StartLine line = start_line();
-  const std::int64_t count = Sampler{comm(), line}.size_batch(budget_, timed);
-  measure_rounds([&](Stopwatch& watch) { timed(watch, count); }, count);
+  const std::int64_t count = Sampler{comm(), line}.size_batch(
+      budget_, [&](Stopwatch& watch, std::int64_t tried) { timed(watch, tried, false); });
+  // Ranks that take turns on a core would each time only their own turn, while their work adds up.
+  const bool take_turns = crew_.adds_work && crew_.oversubscribed;
+  measure_rounds([&](Stopwatch& watch) { timed(watch, count, take_turns); }, count);
 }
 
 void State::measure_rounds(const Round& round, std::int64_t calls) {

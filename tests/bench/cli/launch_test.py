@@ -42,6 +42,11 @@ class Launch(ProgramTest):
         self.assertEqual((cpus_of(binding), binding["threads"]), ({CPUS[-1]}, 3))
         self.assertIn("take turns", self.stderr)
 
+    def test_ranks_that_take_turns_do_not_add_up_to_more_than_the_core_can_do(self):
+        crowd = ["taskset", "-c", str(CPUS[0]), *mpiexec(8)]
+        self.call(*crowd, PORTOLAN, "run", "compute/peak", "--quick", "-o", "r.json")
+        self.assertEqual(self.load("r.json")["results"][0]["status"], "passed")
+
     def test_every_node_gives_a_result(self):
         if subprocess.run([TWO_HOSTS, "1", "1", "true"], capture_output=True).returncode != 0:
             self.skipTest("cannot make two nodes here")
