@@ -52,6 +52,16 @@ std::int64_t whole(std::string_view word, const char* what, std::int64_t most) {
   throw InputError{"the {} is {}, not a whole number from 1 to {}", what, quoted(word), most};
 }
 
+void check_value(std::string_view word) {
+  const double value = number<double>(word).value_or(NAN);
+  if (!std::isfinite(value)) {
+    throw InputError{"the value is {}, not a finite number such as -1.5e3", quoted(word)};
+  }
+  if (std::abs(value) >= 1e308) {
+    throw InputError{"the value is {}, and from 1e308 on that stands for infinity", quoted(word)};
+  }
+}
+
 class Vetter {
  public:
   void banner(const Words& words) {
@@ -108,9 +118,7 @@ class Vetter {
     }
     const std::int64_t row = whole(words[0], "row", stated_.rows);
     const std::int64_t column = whole(words[1], "column", stated_.columns);
-    if (has_values_ && !std::isfinite(number<double>(words[2]).value_or(NAN))) {
-      throw InputError{"the value is {}, not a finite number such as -1.5e3", quoted(words[2])};
-    }
+    if (has_values_) check_value(words[2]);
     below_ = below_ || row > column;
     above_ = above_ || row < column;
     if (mirrored_ && below_ && above_) {

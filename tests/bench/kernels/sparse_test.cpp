@@ -84,6 +84,7 @@ TEST(MatrixMarket, NamesTheLineAndCauseOfAFault) {
       {real + "2 2 1\n1 1 1,5\n", "'1,5'"},
       {real + "2 2 1\n1 1 1D3\n", "'1D3'"},
       {real + "2 2 1\n1 1 nan\n", "'nan'"},
+      {real + "2 2 1\n1 1 -1e308\n", "stands for infinity"},
       {real + "2 2 1\n1 1 1" + std::string(2000, ' ') + '\n', "longer than"},
       {banner("real symmetric") + "2 3 1\n1 1 1\n", "square"},
       {banner("real symmetric") + "2 2 2\n1 2 1\n2 1 1\n", "line 4: a symmetric file"}};
