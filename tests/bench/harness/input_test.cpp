@@ -1,7 +1,5 @@
 // From what users type to the points that are measured.
 
-#include <random>
-
 #include <gmock/gmock.h>
 
 #include <portolan/bench/harness/plan.hpp>
@@ -42,28 +40,6 @@ TEST(Sizes, RangesDouble) {
   EXPECT_EQ(parse_size_range("1:9223372036854775807").size(), 63);
   EXPECT_THAT([] { parse_size_range("8:4"); }, refuses_with("ends before"));
   EXPECT_THAT([] { parse_size_range("1:2:4"); }, refuses_with("not a range"));
-}
-
-TEST(Sizes, RandomTextIsRefusedOrReadsBack) {
-  std::mt19937 random{1};
-  const std::string letters = "00112233456789999..::xxKMGTiBb-+e, \xff";
-  int accepted = 0;
-  for (int trial = 0; trial < 20000; ++trial) {
-    std::string text(random() % (trial % 2 == 0 ? 5 : 26), ' ');
-    for (char& letter : text) letter = letters[random() % letters.size()];
-    try {
-      for (const auto size : parse_size_range(text)) EXPECT_EQ(parse_size(exact_size(size)), size);
-      ++accepted;
-    } catch (const InputError& error) {
-      EXPECT_THAT(error.what(), HasSubstr("'"));
-    }
-    try {
-      EXPECT_THAT(parse_extents(text), testing::Each(testing::Gt(0))) << text;
-    } catch (const InputError& error) {
-      EXPECT_THAT(error.what(), HasSubstr(text));
-    }
-  }
-  EXPECT_GT(accepted, 1000);
 }
 
 Registry example() {

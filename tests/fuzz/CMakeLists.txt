@@ -1,0 +1,22 @@
+portolan_add_library(fuzz_targets
+  input.cpp
+  matrices.cpp
+  result_files.cpp
+  schedules.cpp
+  typed_text.cpp
+  PRIVATE portolan::harness portolan::model portolan::report portolan::schedule_json portolan::sparse)
+target_compile_definitions(portolan_fuzz_targets PRIVATE
+  "PORTOLAN_EXAMPLES=\"${PROJECT_SOURCE_DIR}/docs/examples\"")
+target_compile_options(portolan_fuzz_targets PRIVATE -O1)
+
+portolan_add_test(fuzz_replay replay_test.cpp MAIN plain LINK portolan::fuzz_targets)
+
+# Every build compiles this, so that it cannot rot. Only clang has the library that it links.
+add_library(fuzz_entry OBJECT fuzz.cpp)
+target_link_libraries(fuzz_entry PUBLIC portolan::fuzz_targets)
+portolan_compile_options(fuzz_entry)
+if(PORTOLAN_SANITIZE MATCHES "fuzzer")
+  add_executable(fuzz)
+  target_link_libraries(fuzz PRIVATE fuzz_entry)
+  target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+endif()
