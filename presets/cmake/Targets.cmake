@@ -9,6 +9,8 @@ else()
   set(PORTOLAN_CPU_FLAGS -mcpu=${PORTOLAN_CPU})
 endif()
 
+add_library(portolan_leak_check OBJECT EXCLUDE_FROM_ALL "${CMAKE_CURRENT_LIST_DIR}/../leak_check.cpp")
+
 # Gives TARGET the project's language level, tuning, warnings and sanitizers.
 function(portolan_compile_options target)
   target_compile_features(${target} PUBLIC cxx_std_20)
@@ -22,6 +24,10 @@ function(portolan_compile_options target)
     target_compile_options(${target} PRIVATE -fsanitize=${PORTOLAN_SANITIZE}
                            -fno-sanitize-recover=all -fno-omit-frame-pointer)
     target_link_options(${target} PUBLIC -fsanitize=${PORTOLAN_SANITIZE})
+  endif()
+  get_target_property(type ${target} TYPE)
+  if(PORTOLAN_SANITIZE MATCHES "address" AND type STREQUAL "EXECUTABLE")
+    target_link_libraries(${target} PRIVATE portolan_leak_check)
   endif()
 endfunction()
 

@@ -9,9 +9,7 @@ set(PORTOLAN_TEST_ENVIRONMENT
     OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1
     OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader,tcp
     OMPI_MCA_oob_tcp_if_include=lo OMPI_MCA_btl_tcp_if_include=lo UCX_TLS=sm,self
-    OMP_WAIT_POLICY=passive
-    # Open MPI leaks by design, from code that it has unloaded, which no suppression can name.
-    ASAN_OPTIONS=detect_leaks=0)
+    OMP_WAIT_POLICY=passive)
 
 # portolan_add_command_test(NAME [RANKS counts...] [TIMEOUT seconds] [LABEL plain] COMMAND words...)
 #
