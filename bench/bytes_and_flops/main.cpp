@@ -88,12 +88,13 @@ Arguments parse(std::span<char*> words) {
 
 /// Refuses what the device cannot hold, and shrinks a team that it cannot run.
 template <class T>
-void fit_to_device(portable::BytesAndFlopsShape& shape) {
+void fit_to_device(portable::BytesAndFlopsShape& shape, const Crew& crew) {
   if (shape.scratch_bytes > portable::max_scratch_bytes()) {
     throw InputError{"S is {}, and a team here has at most {} bytes of scratch",
                      shape.scratch_bytes, portable::max_scratch_bytes()};
   }
-  if (const auto reason = why_it_does_not_fit({.device = Workload<T>::footprint(shape)})) {
+  if (const auto reason = why_it_does_not_fit({.device = Workload<T>::footprint(shape)},
+                                              crew.node_ranks, crew.gpu_ranks)) {
     throw InputError{"this N, K and D {}", *reason};
   }
   const int most = portable::BytesAndFlops<T>::max_team_size(portable::Space{}, shape);
@@ -107,8 +108,9 @@ void fit_to_device(portable::BytesAndFlopsShape& shape) {
 }
 
 template <class T>
-ExitStatus run(Arguments arguments) {
-  fit_to_device<T>(arguments.shape);
+ExitStatus run(Arguments arguments, const Crew& crew) {
+  const auto fit = [&] { fit_to_device<T>(arguments.shape, crew); };
+  crew.comm == MPI_COMM_NULL ? fit() : fail_together(crew.comm, fit);
   const auto& shape = arguments.shape;
   const Workload<T> workload{shape};
   workload.launch();  // the first launch loads the kernel and wakes the device
@@ -138,20 +140,21 @@ ExitStatus run_program(int argc, char** argv) {
     return ExitStatus::good;
   }
   const Arguments arguments = parse(words.subspan(1));
-  const auto work = [&] {
-    return with_any_type(arguments.type, [&](auto zero) { return run<decltype(zero)>(arguments); });
+  const auto work = [&](const Crew& crew) {
+    return with_any_type(arguments.type,
+                         [&](auto zero) { return run<decltype(zero)>(arguments, crew); });
   };
   if (under_launcher()) {  // each rank prints a line for its own cores or GPU
     undo_default_binding(argv);
-    const Session session;
-    return work();
+    Session session;
+    return work(session.crew(Scope::job).value());
   }
   const Hardware hardware;  // starting MPI would take longer than many a run
   const Placement placement{hardware, {hardware.own_cpus()}, 0};
   if (const auto note = placement_note(hardware, placement.cpus(), placement.threads())) {
     fmt::print(stderr, "note: {}\n", *note);
   }
-  return work();
+  return work({});
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include <portolan/bench/cli/families.hpp>
 #include <portolan/bench/harness/describe.hpp>
 #include <portolan/bench/harness/launcher.hpp>
+#include <portolan/bench/harness/run_again.hpp>
 #include <portolan/bench/report/commands.hpp>
 #include <portolan/bench/report/findings/findings.hpp>
 #include <portolan/bench/results/json.hpp>
@@ -22,14 +23,12 @@ namespace {
 namespace fs = std::filesystem;
 using Stage = SurveyArguments::Stage;
 
-constexpr const char* results_name = "results.json";
-
 /// Chooses and makes the folder, unless that would cost an earlier survey its results.
 fs::path prepare_folder(const SurveyArguments& arguments) {
   fs::path folder = arguments.output.value_or(
       fmt::format("portolan-{}-{:%Y%m%d-%H%M%S}", host_name(), fmt::localtime(std::time(nullptr))));
   std::error_code error;
-  if (fs::exists(folder / results_name, error) && !arguments.resume && !arguments.force) {
+  if (fs::exists(folder / survey_results, error) && !arguments.resume && !arguments.force) {
     throw InputError{
         "{} holds an earlier survey; choose another folder, or give --resume to finish "
         "it or --force to replace it",
@@ -52,20 +51,22 @@ ExitStatus measure(Session& session, const SurveyArguments& arguments, const fs:
                          .depth = arguments.quick ? Depth::quick : Depth::full,
                          .effort = arguments.quick ? Effort::quick : Effort::survey,
                          .sampling = arguments.sampling,
-                         .output = folder / results_name,
+                         .output = folder / survey_results,
                          .resume = arguments.resume || !node,
                          .completes = communication || arguments.node_only});
 }
 
-void present(const fs::path& folder, double began) {
-  const ResultFile file = load_result_file(folder / results_name);
+/// Returns whether the survey is whole and all of it passed.
+bool present(const fs::path& folder, double began) {
+  const ResultFile file = load_result_file(folder / survey_results);
   const std::string communication = report::findings_text(report::communication_findings(file));
   fmt::print("{}\n{}{}{}\n", summary_text(file), communication, communication.empty() ? "" : "\n",
              verdict_text(file));
   const fs::path page = folder / "report.html";
   write_report(file, page);
-  fmt::print("Wrote {} and {} in {:.0f} s\n", (folder / results_name).string(), page.string(),
+  fmt::print("Wrote {} and {} in {:.0f} s\n", (folder / survey_results).string(), page.string(),
              now() - began);
+  return file.complete && std::ranges::count(file.results, Status::failed, &Result::status) == 0;
 }
 
 ExitStatus survey_on_given_ranks(const SurveyArguments& arguments) {
@@ -99,20 +100,16 @@ ExitStatus survey_on_own_ranks(const SurveyArguments& arguments) {
                                std::to_string(static_cast<int>(stage))});
     return run_again(stage_ranks, words);
   };
+
   ExitStatus status = run_stage(Stage::node, gpus > 1 ? gpus : 0);
-  if (status == ExitStatus::bad_input) return status;
-  if (!arguments.node_only) {
+  if (status == ExitStatus::bad_input || !fs::exists(folder / survey_results)) return status;
+  if (status == ExitStatus::good && !arguments.node_only) {
     fmt::print(stderr, "Measuring communication among {} ranks\n", ranks);
     setenv("OMP_NUM_THREADS", "1", 1);
-    try {
-      status = std::max(status, run_stage(Stage::communication, ranks));
-    } catch (const std::runtime_error& error) {  // the node's chart is still worth showing
-      fmt::print(stderr, "error: {}\n", error.what());
-      status = ExitStatus::failed;
-    }
+    status = run_stage(Stage::communication, ranks);
   }
-  present(folder, began);
-  return status;
+  // Even after a crash, what was measured is worth showing.
+  return present(folder, began) ? status : std::max(status, ExitStatus::failed);
 }
 
 }  // namespace
@@ -122,7 +119,8 @@ ExitStatus survey_command(const SurveyArguments& arguments) {
     return under_launcher() ? survey_on_given_ranks(arguments) : survey_on_own_ranks(arguments);
   }
   Session session;
-  return measure(session, arguments, arguments.output.value_or(""));
+  measure(session, arguments, arguments.output.value_or(""));
+  return ExitStatus::good;  // the stage got to its end; failed checks are in the file
 }
 
 }  // namespace portolan::bench

@@ -25,10 +25,12 @@ portolan_add_library(harness
   hardware.cpp
   launcher.cpp
   measure_point.cpp
+  obituary.cpp
   peak_rule.cpp
   placement.cpp
   plan.cpp
   progress.cpp
+  run_again.cpp
   runner.cpp
   sampler.cpp
   session.cpp

@@ -4,14 +4,12 @@
 #include <csignal>
 #include <tuple>
 
-#include <unistd.h>
-
 namespace portolan::bench {
 namespace {
 
 constexpr std::array crash_signals{SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
 
-std::string note;
+std::function<void()> current_note;
 std::array<struct sigaction, crash_signals.size()> former;
 
 void restore_handlers() {
@@ -19,7 +17,7 @@ void restore_handlers() {
 }
 
 void on_crash(int signal, siginfo_t* cause, void* /*context*/) {
-  std::ignore = write(STDERR_FILENO, note.data(), note.size());
+  current_note();
   restore_handlers();
   // A fault happens again on return, with its address. A signal that was sent does not.
   if (cause->si_code <= 0) std::ignore = std::raise(signal);
@@ -27,8 +25,8 @@ void on_crash(int signal, siginfo_t* cause, void* /*context*/) {
 
 }  // namespace
 
-CrashNote::CrashNote(std::string text) {
-  note = std::move(text);
+CrashNote::CrashNote(std::function<void()> note) {
+  current_note = std::move(note);
   struct sigaction action{};
   action.sa_sigaction = on_crash;
   action.sa_flags = SA_SIGINFO;

@@ -1,14 +1,14 @@
 #pragma once
 
-#include <string>
+#include <functional>
 
 namespace portolan::bench {
 
-/// While it lives, a crash of this process first prints `text` on stderr, and then takes the course
-/// that it would have taken. One may live at a time.
+/// While it lives, a crash of this process first calls `note`, which must be safe in a signal
+/// handler, and then takes the course that it would have taken. One may live at a time.
 class CrashNote {
  public:
-  explicit CrashNote(std::string text);
+  explicit CrashNote(std::function<void()> note);
   ~CrashNote();
   CrashNote(const CrashNote&) = delete;
   CrashNote& operator=(const CrashNote&) = delete;

@@ -2,24 +2,17 @@
 
 #include <algorithm>
 #include <array>
-#include <csignal>
-#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
 
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include <portolan/bench/harness/build_info.hpp>
 #include <portolan/bench/harness/hardware.hpp>
 #include <portolan/portable/arch/host_threads.hpp>
 
 namespace portolan::bench {
 namespace {
-
-constexpr const char* this_program = "/proc/self/exe";
 
 bool is_set(const char* name) { return std::getenv(name) != nullptr; }
 
@@ -45,26 +38,9 @@ bool user_chose_binding() {
          (threads != nullptr && std::string_view{threads} == "1");
 }
 
-[[noreturn]] void become(std::vector<std::string> words) {
-  prctl(PR_SET_PDEATHSIG, SIGTERM);
-  // The program that mpirun starts is this one, which the user has already chosen to run as root.
-  setenv("OMPI_ALLOW_RUN_AS_ROOT", "1", 0);
-  setenv("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1", 0);
-  // The ranks divide the cores themselves, and a machine of one core still needs two ranks.
-  setenv("OMPI_MCA_hwloc_base_binding_policy", "none", 0);
-  setenv("OMPI_MCA_rmaps_base_oversubscribe", "1", 0);
-  setenv("PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe", 0);
-  setenv("OMPI_MCA_orte_execute_quiet", "1", 0);  // the ranks explain their own exit status
-  std::vector<char*> argv;
-  argv.reserve(words.size() + 1);
-  for (std::string& word : words) argv.push_back(word.data());
-  argv.push_back(nullptr);
-  execvp(argv.front(), argv.data());
-  std::perror(argv.front());
-  _exit(127);
-}
-
 }  // namespace
+
+std::string this_program() { return std::filesystem::read_symlink("/proc/self/exe"); }
 
 bool under_launcher() { return launched_rank() != nullptr; }
 
@@ -90,32 +66,7 @@ void undo_default_binding(char** argv) {
   if (launcher.size() <= hardware.own_cpus().size()) return;
   hardware.bind_this_thread(launcher);
   setenv(done, "1", 1);
-  execv(std::filesystem::read_symlink(this_program).c_str(), argv);
-}
-
-ExitStatus run_again(int ranks, const std::vector<std::string>& arguments) {
-  std::vector<std::string> words{std::filesystem::read_symlink(this_program)};
-  if (ranks > 0) {
-    words.insert(words.begin(),
-                 {build_info::mpiexec, build_info::mpiexec_ranks_flag, std::to_string(ranks)});
-  }
-  words.insert(words.end(), arguments.begin(), arguments.end());
-  const Hardware hardware;
-  hardware.bind_this_thread(hardware.own_cpus());  // the child inherits this thread's mask
-  std::fflush(nullptr);
-  const pid_t child = fork();
-  if (child == 0) become(words);
-  int status = 0;
-  if (child < 0 || waitpid(child, &status, 0) < 0) {
-    throw std::runtime_error{fmt::format("cannot run {}: {}", words[0], std::strerror(errno))};
-  }
-  if (WIFSIGNALED(status)) {
-    throw std::runtime_error{fmt::format("{} ended: {}", words[0], strsignal(WTERMSIG(status)))};
-  }
-  if (WEXITSTATUS(status) > static_cast<int>(ExitStatus::bad_input)) {
-    throw std::runtime_error{fmt::format("{} ended with status {}", words[0], WEXITSTATUS(status))};
-  }
-  return static_cast<ExitStatus>(WEXITSTATUS(status));
+  execv(this_program().c_str(), argv);
 }
 
 }  // namespace portolan::bench

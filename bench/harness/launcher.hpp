@@ -2,11 +2,11 @@
 // How this process was started, as far as that can be known before MPI_Init.
 
 #include <string>
-#include <vector>
-
-#include <portolan/bench/results/error.hpp>
 
 namespace portolan::bench {
+
+/// The path of this program's file.
+std::string this_program();
 
 /// Whether mpirun, mpiexec or srun started this process.
 bool under_launcher();
@@ -22,10 +22,5 @@ int rank_on_node();
 /// the program again, since the OpenMP runtime sizes its waiting policy when it loads. Otherwise it
 /// returns. Call it first in `main`.
 void undo_default_binding(char** argv);
-
-/// Runs this program again with `arguments` and waits: as `ranks` ranks under the launcher of the
-/// MPI that it was built with, or with `ranks` = 0 as a plain process. The caller must not have
-/// started MPI. Throws std::runtime_error if it cannot start or ends in any way but an ExitStatus.
-ExitStatus run_again(int ranks, const std::vector<std::string>& arguments);
 
 }  // namespace portolan::bench

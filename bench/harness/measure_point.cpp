@@ -7,6 +7,7 @@
 #include <thread>
 
 #include <portolan/bench/harness/crash_note.hpp>
+#include <portolan/bench/harness/obituary.hpp>
 #include <portolan/bench/harness/watchdog.hpp>
 #include <portolan/bench/results/error.hpp>
 #include <portolan/bench/results/json.hpp>
@@ -46,71 +47,63 @@ std::optional<std::string> why_it_cannot_run(const Benchmark& benchmark, const S
 }
 
 /// Runs beside a thread that is stuck in MPI, so it may not call MPI, nor run any destructor.
-[[noreturn]] void end_hung_run(Result result, double seconds, int rank, Journal* journal) {
+[[noreturn]] void end_hung_run(const Obituary& obituary, int rank) {
   // The other ranks end only themselves, and only if the launcher has not done it by then.
   if (rank != 0) std::this_thread::sleep_for(std::chrono::duration<double>{patience_seconds});
-  result.status = Status::failed;
-  result.reason = fmt::format("hung: no sample finished in {} s", seconds);
-  if (rank == 0)
-    fmt::print(stderr, "\nerror: {} {}\n", label(result.benchmark, result.params), result.reason);
-  try {
-    if (journal != nullptr) journal->add(result);
-  } catch (const InputError& error) {
-    fmt::print(stderr, "error: {}\n", error.what());
-  }
+  obituary.publish();
   std::fflush(stdout);
   std::_Exit(static_cast<int>(ExitStatus::failed));
 }
 
 Result measure_in_crew(const Session& session, const Crew& crew, const Point& point,
-                       const Budget& budget, Journal* journal) {
+                       const Budget& budget, const std::optional<Journal::Bookmark>& journal) {
   const Benchmark& benchmark = *point.benchmark;
-  Result result{.benchmark = benchmark.name,
-                .params = point.params,
-                .node = benchmark.scope == Scope::job ? "" : session.device_name(),
-                .ranks = comm::size_of(crew.comm)};
-  if (auto reason = why_it_cannot_run(benchmark, session, result.ranks)) {
-    result.status = Status::skipped;
-    result.reason = std::move(*reason);
-    return result;
+  const int rank = comm::rank_of(session.world());
+  const auto blank = [&](Status status, std::string reason) {
+    return Result{.benchmark = benchmark.name,
+                  .params = point.params,
+                  .status = status,
+                  .reason = std::move(reason),
+                  .node = benchmark.scope == Scope::job ? "" : session.device_name(),
+                  .ranks = comm::size_of(crew.comm)};
+  };
+  const auto obituary = [&](std::string reason) {
+    return Obituary{blank(Status::failed, std::move(reason)), journal};
+  };
+  if (auto reason = why_it_cannot_run(benchmark, session, comm::size_of(crew.comm))) {
+    return blank(Status::skipped, std::move(*reason));
   }
-  const CrashNote note{fmt::format("\nerror: {} crashed on rank {}\n",
-                                   label(benchmark.name, point.params),
-                                   comm::rank_of(session.world()))};
+
+  const CrashNote note{
+      std::bind_front(&Obituary::publish, obituary(fmt::format("crashed on rank {}", rank)))};
   // A kernel on one device cannot deadlock, and may take as long as the user asks.
   std::optional<Watchdog> watchdog;
   if (benchmark.scope == Scope::job) {
-    watchdog.emplace(budget.hang_seconds, std::bind_front(end_hung_run, result, budget.hang_seconds,
-                                                          comm::rank_of(crew.comm), journal));
+    const auto reason = fmt::format("hung: no sample finished in {} s", budget.hang_seconds);
+    watchdog.emplace(budget.hang_seconds, std::bind_front(end_hung_run, obituary(reason), rank));
   }
+
   // Made beforehand, so that ranks which threw can meet whatever the others are waiting in.
   const auto meeting = comm::OwnedComm::duplicate(crew.comm);
+  Result result;
   std::optional<std::string> thrown;
   try {
-    result = State{result, session.machine(), crew, budget}.run(benchmark.run);
+    result = State{blank(Status::passed, ""), session.machine(), crew, budget}.run(benchmark.run);
   } catch (const std::exception& error) {
     thrown = error.what();
   }
   if (!sleep_at_barrier(meeting.get(), thrown ? patience_seconds : HUGE_VAL)) {
-    fmt::print(stderr, "error: {} on rank {}: {}\n", label(benchmark.name, point.params),
-               comm::rank_of(session.world()), thrown.value_or(""));
+    obituary(fmt::format("on rank {}: {}", rank, thrown.value_or(""))).publish();
     MPI_Abort(MPI_COMM_WORLD, static_cast<int>(ExitStatus::failed));
   }
-  if (auto reason = comm::first_message(meeting.get(), thrown)) {
-    result = {.benchmark = result.benchmark,
-              .params = result.params,
-              .status = Status::failed,
-              .reason = std::move(*reason),
-              .node = result.node,
-              .ranks = result.ranks};
-  }
-  return result;
+  auto reason = comm::first_message(meeting.get(), thrown);
+  return reason ? blank(Status::failed, std::move(*reason)) : result;
 }
 
 }  // namespace
 
 std::vector<Result> measure_point(Session& session, const Point& point, const Budget& budget,
-                                  Journal* journal) {
+                                  const std::optional<Journal::Bookmark>& journal) {
   std::string mine;
   if (const auto crew = session.crew(point.benchmark->scope, point.max_ranks)) {
     const Result result = measure_in_crew(session, *crew, point, budget, journal);

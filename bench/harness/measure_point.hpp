@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include <portolan/bench/harness/plan.hpp>
@@ -10,9 +11,9 @@ namespace portolan::bench {
 
 /// Collective. Measures one point while the ranks that sit it out sleep. Every rank gets the
 /// results: one for each device, or one for the job. An exception in the benchmark fails its
-/// result; if it leaves other ranks waiting, the job ends with a message. So it does if a
-/// Scope::job benchmark hangs, once the first rank has added a failed result to its `journal`.
+/// result; if it leaves other ranks waiting, the job ends with a message. So it does after a
+/// crash, or if a Scope::job benchmark hangs. Each of those leaves a failed result in `journal`.
 std::vector<Result> measure_point(Session& session, const Point& point, const Budget& budget,
-                                  Journal* journal = nullptr);
+                                  const std::optional<Journal::Bookmark>& journal = {});
 
 }  // namespace portolan::bench

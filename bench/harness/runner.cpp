@@ -45,6 +45,15 @@ void drop_measured(std::vector<Point>& points, const std::vector<Result>& result
   });
 }
 
+/// Collective. The first rank's journal, if it keeps one.
+std::optional<Journal::Bookmark> bookmark_of(MPI_Comm comm, const std::optional<Journal>& journal) {
+  Journal::Bookmark mark = journal ? journal->bookmark() : Journal::Bookmark{};
+  const auto path = comm::first_message(comm, journal ? std::optional{mark.path} : std::nullopt);
+  if (!path) return std::nullopt;
+  PORTOLAN_MPI(MPI_Bcast, &mark.bytes, 1, MPI_INT64_T, 0, comm);
+  return Journal::Bookmark{*path, mark.bytes};
+}
+
 }  // namespace
 
 Budget budget_for(Effort effort, const Machine& machine) {
@@ -78,7 +87,12 @@ ExitStatus run_selections(Session& session, const std::vector<Selection>& select
   budget.hang_seconds = options.sampling.hang_seconds;
 
   std::optional<Journal> journal;
-  on_first_rank(session.world(), [&] { journal.emplace(start, options.output); });
+  const auto with_journal = [&](const std::function<void()>& work) {
+    on_first_rank(session.world(), [&] {
+      if (options.output) work();
+    });
+  };
+  with_journal([&] { journal.emplace(start, options.output.value()); });
   bool failed = std::ranges::count(start.results, Status::failed, &Result::status) > 0;
   Progress progress{points.size(), session.is_first()};
   std::vector<Result> of_benchmark;
@@ -86,9 +100,9 @@ ExitStatus run_selections(Session& session, const std::vector<Selection>& select
     const Benchmark& benchmark = *points[i].benchmark;
     progress.show(i, label(benchmark.name, points[i].params));
     for (const Result& result :
-         measure_point(session, points[i], budget, journal ? &*journal : nullptr)) {
+         measure_point(session, points[i], budget, bookmark_of(session.world(), journal))) {
       failed = failed || result.status == Status::failed;
-      on_first_rank(session.world(), [&] { journal.value().add(result); });
+      with_journal([&] { journal.value().add(result); });
       if (session.is_first() && options.on_benchmark) of_benchmark.push_back(result);
     }
     if (!of_benchmark.empty() &&
@@ -97,7 +111,7 @@ ExitStatus run_selections(Session& session, const std::vector<Selection>& select
       options.on_benchmark(benchmark, std::exchange(of_benchmark, {}));
     }
   }
-  if (options.completes) on_first_rank(session.world(), [&] { journal.value().finish(); });
+  if (options.completes) with_journal([&] { journal.value().finish(); });
   return failed ? ExitStatus::failed : ExitStatus::good;
 }
 

@@ -34,7 +34,8 @@ std::int64_t least(MPI_Comm comm, std::int64_t mine) {
   return mine;
 }
 
-/// Collective. If `work` throws an InputError on any rank, it is thrown on all.
+}  // namespace
+
 void fail_together(MPI_Comm comm, const std::function<void()>& work) {
   std::optional<std::string> failure;
   try {
@@ -44,8 +45,6 @@ void fail_together(MPI_Comm comm, const std::function<void()>& work) {
   }
   if (const auto first = comm::first_message(comm, failure)) throw InputError{"{}", *first};
 }
-
-}  // namespace
 
 void on_first_rank(MPI_Comm comm, const std::function<void()>& work) {
   fail_together(comm, [&] {

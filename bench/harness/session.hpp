@@ -58,6 +58,9 @@ class Session {
   std::map<std::pair<Scope, int>, std::pair<comm::OwnedComm, Crew>> crews_;
 };
 
+/// Collective. If `work` throws an InputError on any rank, it is thrown on all.
+void fail_together(MPI_Comm comm, const std::function<void()>& work);
+
 /// Collective. Runs `work` on the first rank of `comm`. If it throws an InputError, all ranks do.
 void on_first_rank(MPI_Comm comm, const std::function<void()>& work);
 

@@ -1,6 +1,6 @@
 import re
 
-from programs import BYTES_AND_FLOPS, ProgramTest, main
+from programs import BYTES_AND_FLOPS, ProgramTest, main, mpiexec
 
 LINE = re.compile(r"NKRUFTSBI: ((?:\d+ ){9})Time: \d+\.\d{6}s "
                   r"Bandwidth: (\d+\.\d{6})(GiB/s|GB/s) GFlop/s: (\d+\.\d{6})\n")
@@ -41,6 +41,9 @@ class BytesAndFlops(ProgramTest):
             self.refuses(cause, BYTES_AND_FLOPS, *GOOD[:at], bad, *GOOD[at + 1:])
         self.refuses("9 to 11", BYTES_AND_FLOPS, *GOOD[:8])
         self.refuses("is free", BYTES_AND_FLOPS, "2", "2000000000", "2000000000", "1", "32", *GOOD[5:])
+
+    def test_memory_is_counted_over_all_ranks(self):
+        self.refuses("needs 48 TiB", *mpiexec(2), BYTES_AND_FLOPS, "2", str(2**20), str(2**20), *GOOD[3:])
 
 
 main()

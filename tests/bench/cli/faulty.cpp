@@ -1,6 +1,8 @@
 // Usage: faulty OUTPUT.json BENCHMARK... Runs "test/good" and then the benchmarks named.
+// It resumes if RESUME is set.
 
 #include <csignal>
+#include <cstdlib>
 
 #include <portolan/bench/cli/result_table.hpp>
 #include <portolan/bench/harness/guard.hpp>
@@ -34,6 +36,17 @@ ExitStatus run(int argc, char** argv) {
   registry.add(with_fault("test/killed", [](State& state) {
     if (is_last(state)) std::raise(SIGKILL);
   }));
+  registry.add(with_fault("test/one_crashes", [](State& state) {
+    if (is_last(state)) std::abort();
+  }));
+  registry.add(with_fault("test/all_crash", [](State&) { std::abort(); }));
+  registry.add(with_fault("test/leaks", [](State&) {
+    // Several, since a stale pointer to the last one may still be on the stack.
+    for (int i = 0; i < 10; ++i) [[maybe_unused]]
+      const int* volatile lost = new int[1000];
+  }));
+  registry.add(with_fault("test/last", [](State&) {}));
+
   std::vector<std::string> names{argv + 2, argv + argc};
   names.emplace_back("test/good");
   Session session;
@@ -41,7 +54,10 @@ ExitStatus run(int argc, char** argv) {
     fmt::print("{}", result_table(benchmark, results));
   };
   return run_selections(session, select(registry.match(names), {}),
-                        {.effort = Effort::quick, .output = argv[1], .on_benchmark = print});
+                        {.effort = Effort::quick,
+                         .output = argv[1],
+                         .resume = std::getenv("RESUME") != nullptr,
+                         .on_benchmark = print});
 }
 
 }  // namespace

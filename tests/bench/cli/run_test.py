@@ -3,6 +3,7 @@ import pty
 import signal
 import subprocess
 import time
+import unittest
 
 from programs import FAULTY, PORTOLAN, ProgramTest, main, mpiexec
 
@@ -37,7 +38,9 @@ class Run(ProgramTest):
         self.refuses("did you mean 'memory/triad'", PORTOLAN, "run", "memory/traid")
         self.refuses("axis bytes", PORTOLAN, "run", "memory/triad", "-a", "bytes=-1")
         self.refuses("cannot write no/r.json", PORTOLAN, "run", "memory/triad", "-o", "no/r.json")
-        self.refuses("--seconds", PORTOLAN, "run", "memory/triad", "--seconds", "0")
+        for option in ("--seconds", "--watchdog"):
+            for value in ("0", "-1", "nan", "1e999", "x", ""):
+                self.refuses(option, PORTOLAN, "run", "memory/triad", option, value)
         self.refuses("no command", PORTOLAN)
         self.refuses("axis bytes", *mpiexec(3), PORTOLAN, "run", "memory/triad", "-a", "bytes=x")
         self.refuses("cannot write", *mpiexec(3), PORTOLAN, "run", "memory/triad", "-o", "no/r.json")
@@ -53,12 +56,34 @@ class Run(ProgramTest):
         self.assertEqual(done.stdout.count("GB/s"), 1)
         self.assertIn("failed: no widget", done.stdout)
 
-    def test_trouble_on_one_rank_ends_the_job_and_keeps_earlier_results(self):
-        for name, message in (("test/one_throws", "on rank 1: no widget"), ("test/killed", "")):
-            done = self.call(*mpiexec(2), FAULTY, "r.json", name, status=None)
+    def test_a_killed_rank_ends_the_job_and_keeps_earlier_results(self):
+        done = self.call(*mpiexec(2), FAULTY, "r.json", "test/killed", status=None)
+        self.assertNotEqual(done.returncode, 0)
+        self.assertEqual((self.statuses(), self.load("r.json")["complete"]), (["passed"], False))
+
+    def test_a_point_that_ends_the_job_is_saved_once_and_a_resumed_run_passes_it(self):
+        for name, cause in (("test/one_throws", "on rank 2: no widget"), ("test/all_crash", "crashed on rank"),
+                            ("test/one_crashes", "crashed on rank 2")):
+            words = [*mpiexec(3), FAULTY, "r.json", name, "test/last"]
+            done = self.call(*words, status=None)
             self.assertNotEqual(done.returncode, 0)
-            self.assertIn(message, done.stderr)
-            self.assertEqual((self.statuses(), self.load("r.json")["complete"]), (["passed"], False))
+            self.assertIn(f"error: {name} {cause}", done.stderr)
+            self.assertEqual((self.statuses(), self.load("r.json")["complete"]), (["passed", "failed"], False))
+            self.assertIn(cause, self.load("r.json")["results"][1]["reason"])
+            self.call(*words, status=1, RESUME="1")
+            self.assertEqual(self.statuses(), ["passed", "failed", "passed"])
+            self.assertTrue(self.load("r.json")["complete"])
+
+    @unittest.skipUnless("address" in os.environ["SANITIZE"], "needs the address sanitizer")
+    def test_the_leak_check_sees_our_leaks_and_not_those_of_mpi(self):
+        self.call(*mpiexec(2), FAULTY, "r.json")
+        done = self.call(*mpiexec(2), FAULTY, "r.json", "test/leaks", status=None)
+        self.assertNotEqual(done.returncode, 0)
+        self.assertRegex(done.stderr, r"(?s)detected memory leaks.*faulty\.cpp")
+
+    def test_output_that_is_lost_is_an_error(self):
+        for command in ("list", "schedule broadcast", "run runtime/launch --quick"):
+            self.refuses("cannot write to stdout", "sh", "-c", f'exec "$0" {command} >/dev/full', PORTOLAN)
 
     def test_an_interrupted_run_resumes_where_it_stopped(self):
         words = [PORTOLAN, "run", "memory/read", "-a", "bytes=1K:8M", "--seconds", "0.03", "-o", "r.json"]

@@ -61,6 +61,39 @@ TEST_F(InAFolder, AFullDiskKeepsWhatWasMeasured) {
   EXPECT_EQ(std::distance(fs::directory_iterator{folder}, {}), 1) << "a draft was left behind";
 }
 
+TEST_F(InAFolder, OfSeveralLastResultsOnlyTheFirstIsSaved) {
+  const Journal journal{{}, path};
+  LastResult{journal.bookmark(), result}.save();
+  LastResult{journal.bookmark(), {.benchmark = "another"}}.save();
+  const ResultFile file = load_result_file(path);
+  ASSERT_EQ(file.results.size(), 1);
+  EXPECT_EQ(file.results[0].benchmark, result.benchmark);
+}
+
+TEST_F(InAFolder, TheJournalLeavesAFileThatAnotherProgramWrote) {
+  Journal journal{{}, path};
+  replace_file(path, "another run's");
+  EXPECT_THROW(journal.add(result), InputError);
+  EXPECT_THROW(journal.finish(), InputError);
+  EXPECT_EQ(read_file(path), "another run's");
+}
+
+TEST_F(InAFolder, ReadingRefusesWhatHasNoEndOrIsTooLarge) {
+  EXPECT_THROW(read_file("/dev/zero"), InputError);
+  write("results.json", "");
+  fs::resize_file(path, std::uintmax_t{5} << 30);  // a hole, which takes no room
+  EXPECT_THAT([&] { load_result_file(path); },
+              testing::ThrowsMessage<InputError>(testing::HasSubstr("limit of 4 GiB")));
+}
+
+TEST_F(InAFolder, ReplacingKeepsPermissions) {
+  constexpr auto own = fs::perms::owner_read | fs::perms::owner_write;
+  write("results.json", "old");
+  fs::permissions(path, own);
+  replace_file(path, "new");
+  EXPECT_EQ(fs::status(path).permissions(), own);
+}
+
 TEST_F(InAFolder, ReplacingFollowsALinkAndRefusesAFolder) {
   write("real", "old");
   fs::create_symlink("real", path);
