@@ -93,22 +93,49 @@ struct Kernel {
     return end;
   }
 
+  /// Does what is left of a row after its widest packs, in packs that halve.
+  template <int Lanes, bool Dense>
+  KOKKOS_FORCEINLINE_FUNCTION void finish(std::size_t row, std::int64_t column) const {
+    if ((shape.columns & Lanes) != 0)
+      work<Lanes, 1, Dense>(row + column * (Dense ? 1 : shape.stride));
+    if constexpr (Lanes > 1) finish<Lanes / 2, Dense>(row, column + (shape.columns & Lanes));
+  }
+
+  template <int Lanes, bool Dense>
   KOKKOS_FORCEINLINE_FUNCTION void pass(const Team& team) const {
     std::int64_t done = 0;
-    // A GPU gains from packs only in moving bytes, and only if they leave no thread idle.
-    const bool packs_pay =
-        !arch::on_gpu || (shape.columns / lanes >= team.team_size() && shape.steps < 128);
-    if (shape.stride == 1 && packs_pay) done = blocks<lanes, packs, true>(team, done);
-    if constexpr (!arch::on_gpu) done = blocks<lanes, 1, false>(team, done);
-    blocks<1, 1, false>(team, done);
+    if constexpr (arch::on_gpu) {
+      // A GPU gains from packs only in moving bytes, and only if they leave no thread idle.
+      const bool packs_pay = shape.columns / Lanes >= team.team_size() && shape.steps < 128;
+      if (shape.stride == 1 && packs_pay) done = blocks<Lanes, packs, true>(team, done);
+      blocks<1, 1, false>(team, done);
+    } else {
+      if (shape.columns >= Lanes) {
+        if constexpr (Dense) done = blocks<Lanes, packs, true>(team, done);
+        done = blocks<Lanes, 1, Dense>(team, done);
+      }
+      if (team.team_rank() == 0) finish<Lanes / 2, Dense>(team.league_rank() * shape.pitch(), done);
+    }
+  }
+
+  template <int Lanes, bool Dense>
+  KOKKOS_FORCEINLINE_FUNCTION void passes(const Team& team) const {
+    const Kernel copy = *this;  // which stores through `c` cannot change
+    for (std::int64_t r = 0; r < shape.passes; ++r) {
+      copy.template pass<Lanes, Dense>(team);
+      arch::forget_memory();
+    }
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team) const {
-    const Kernel copy = *this;  // which stores through `c` cannot change
-    for (std::int64_t r = 0; r < shape.passes; ++r) {
-      copy.pass(team);
-      arch::forget_memory();
+    // A CPU chooses outside the passes, which spares a short dense row the setting up of gathers.
+    // Wide gathers take more addresses than it has registers, and pay only with much arithmetic.
+    if constexpr (!arch::on_gpu) {
+      constexpr int narrow = std::min(lanes, 4);
+      if (shape.stride > 1 && shape.steps < 16 / Chains) return passes<narrow, false>(team);
+      if (shape.stride > 1) return passes<lanes, false>(team);
     }
+    passes<lanes, true>(team);
   }
 };
 
