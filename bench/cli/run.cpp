@@ -5,16 +5,21 @@
 
 #include <portolan/bench/cli/families.hpp>
 #include <portolan/bench/cli/result_table.hpp>
+#include <portolan/bench/harness/launcher.hpp>
 
 namespace portolan::bench {
 
 ExitStatus run_command(const RunArguments& arguments) {
   const auto benchmarks = all_benchmarks().match(arguments.patterns);
-  const auto selections = select(benchmarks, arguments.axes);
+  std::vector<Selection> selections;
+  const auto read_axes = [&] { selections = select(benchmarks, arguments.axes); };
+  if (!under_launcher()) read_axes();
   // That level would slow the MPI calls of every other benchmark in the run.
   Session session{std::ranges::all_of(benchmarks, &Benchmark::thread_multiple)
                       ? MpiThreads::multiple
                       : MpiThreads::usual};
+  // An axis may name a file that only some nodes have.
+  if (under_launcher()) fail_together(session.world(), read_axes);
   const auto print = [](const Benchmark& benchmark, std::span<const Result> results) {
     fmt::print("{}\n", result_table(benchmark, results));
     std::fflush(stdout);

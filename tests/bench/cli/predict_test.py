@@ -38,6 +38,11 @@ class FromOptions(ProgramTest):
         (self.folder / "a.mtx").write_text("%%MatrixMarket matrix coordinate real general\n2 2 1\n3 1 1\n")
         self.refuses("a.mtx: line 3: the row is '3'", PORTOLAN, "run", "kernels/spmv", "-a", "matrix=a.mtx")
 
+    def test_a_matrix_that_only_the_first_rank_sees_is_named(self):
+        (self.folder / "a.mtx").write_text("%%MatrixMarket matrix coordinate real general\n2 2 1\n1 1 1\n")
+        run = [PORTOLAN, "run", "kernels/spmv", "-a", "matrix=a.mtx"]
+        self.refuses("'a.mtx' is no file", *mpiexec(1), *run, ":", "-n", "1", "-wdir", "/", *run)
+
 
 class FromResults(ProgramTest):
     def test_each_model_reads_what_its_benchmarks_write(self):
