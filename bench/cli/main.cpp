@@ -2,9 +2,21 @@
 #include <portolan/bench/harness/build_info.hpp>
 #include <portolan/bench/harness/guard.hpp>
 #include <portolan/bench/harness/launcher.hpp>
+#include <portolan/bench/harness/suggest.hpp>
 
 namespace portolan::bench {
 namespace {
+
+/// For the first word that no command took: the command or option that it is a slip for, or "".
+std::string suggestion_for(const CLI::App& app) {
+  const CLI::App* command = &app;
+  while (!command->get_subcommands().empty()) command = command->get_subcommands().front();
+  std::vector<std::string> known;
+  for (const CLI::App* inner : command->get_subcommands({})) known.push_back(inner->get_name());
+  for (const CLI::Option* option : command->get_options()) known.push_back(option->get_name());
+  const auto unknown = app.remaining(true);
+  return unknown.empty() ? "" : suggestion(unknown.front(), known);
+}
 
 ExitStatus run_program(int argc, char** argv) {
   undo_default_binding(argv);
@@ -28,7 +40,8 @@ ExitStatus run_program(int argc, char** argv) {
     if (is_first_process()) app.exit(request);
     return ExitStatus::good;
   } catch (const CLI::ParseError& error) {
-    throw InputError{"{}; see --help", error.what()};
+    const std::string hint = suggestion_for(app);
+    throw InputError{"{}{}", error.what(), hint.empty() ? "; see --help" : hint};
   }
   return commands.run_chosen();
 }

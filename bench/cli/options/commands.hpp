@@ -34,7 +34,7 @@ class Commands {
 
   /// Declares a command that only holds others.
   CLI::App* add_group(const std::string& name, const std::string& summary) {
-    return app_->add_subcommand(name, summary)->require_subcommand(1);
+    return app_->add_subcommand(name, summary)->require_subcommand(0, 1);
   }
 
   [[nodiscard]] ExitStatus run_chosen() const {

@@ -42,6 +42,9 @@ class Run(ProgramTest):
             for value in ("0", "-1", "nan", "1e999", "x", ""):
                 self.refuses(option, PORTOLAN, "run", "memory/triad", option, value)
         self.refuses("no command", PORTOLAN)
+        self.refuses("Project a stencil", PORTOLAN, "predict")
+        self.refuses("did you mean 'survey'", PORTOLAN, "survy")
+        self.refuses("did you mean '--quick'", PORTOLAN, "run", "memory", "--quik")
         self.refuses("axis bytes", *mpiexec(3), PORTOLAN, "run", "memory/triad", "-a", "bytes=x")
         self.refuses("cannot write", *mpiexec(3), PORTOLAN, "run", "memory/triad", "-o", "no/r.json")
 
