@@ -43,8 +43,7 @@ struct Grids {
   [[nodiscard]] double* row(int generation, std::size_t i) const {
     return reinterpret_cast<double*>(memory.data() + offset(generation, i));
   }
-  /// Calls `visit(cell, what the ring predicts)` in a generation, but for `margin` rows at each
-  /// end.
+  /// Calls `visit(cell, what the ring predicts)` for all but `margin` rows at each end.
   void for_each_cell(int generation, std::size_t margin, auto visit) const {
     for (std::size_t i = margin; rows > 0 && i < rows + 2 - margin; ++i) {
       const double first = ring[(state.rank() * rows + i + ring.size() - 1) % ring.size()];

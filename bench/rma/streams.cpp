@@ -42,7 +42,6 @@ class Stream {
   /// The axis `method` sets the load's synchronisation.
   Stream(State& state, Load load)
       : method_{axes::chosen<Method>(state, method_axis(Method::request))},
-
         peer_{1 - state.rank()},
         rig_{state, {sync_of(method_), load.operation, load.pattern, std::move(load.message)}} {}
 
@@ -112,7 +111,6 @@ class Stream {
   }
 
   Method method_;
-
   int peer_;
   Rig rig_;
 };

@@ -62,26 +62,28 @@ Traffic::Traffic(const State& state, const Load& load)
 /// account of what each holds before and after a round.
 template <class Visit>
 void Traffic::for_each_part(std::int64_t times, Visit visit) const {
-  const auto part = [&](const payload::Region& region, std::size_t offset,
-                        std::optional<Seed> initial, std::vector<Seed> arrivals, std::int64_t n) {
-    visit(region.view().subspan(offset, message_.slot_bytes),
-          payload::Expectation{message_.element, initial, std::move(arrivals), combine_, n,
-                               message_.gaps});
+  const auto at = [&](const payload::Region& region, std::size_t offset) {
+    return region.view().subspan(offset, message_.slot_bytes);
+  };
+  const auto part = [&](std::span<std::byte> bytes, std::optional<Seed> initial,
+                        std::vector<Seed> arrivals, std::int64_t n) {
+    visit(bytes, {message_.element, initial, std::move(arrivals), combine_, n, message_.gaps});
   };
   // A slot's own values differ from those of the buffer at the same offset.
   const auto in_slot = [&](const Transfer& t) { return Seed{t.target, ~t.slot, round_}; };
   const auto in_buffer = [&](const Transfer& t) { return Seed{t.origin, t.buffer, round_}; };
   for (const Transfer& t : outgoing_) {
-    load_.operation == get ? part(buffers_, t.buffer, {}, {in_slot(t)}, times)
-                           : part(buffers_, t.buffer, in_buffer(t), {}, 0);
+    load_.operation == get
+        ? part(at(buffers_, t.buffer), {}, {in_slot(t)}, times)
+        : part(at(buffers_, t.buffer).first(layout_.extent()), in_buffer(t), {}, 0);
     if (load_.operation == get_accumulate)
-      part(fetched_, t.buffer, in_slot(t), {in_buffer(t)}, times - 1);
+      part(at(fetched_, t.buffer), in_slot(t), {in_buffer(t)}, times - 1);
   }
   std::vector<Seed> arrivals;
   for (auto t = incoming_.begin(); t != incoming_.end(); ++t) {
     arrivals.push_back(in_buffer(*t));
     if (t + 1 != incoming_.end() && t[1].slot == t->slot) continue;  // they share the slot
-    part(slots_, t->slot, load_.operation > put ? std::optional{in_slot(*t)} : std::nullopt,
+    part(at(slots_, t->slot), load_.operation > put ? std::optional{in_slot(*t)} : std::nullopt,
          std::exchange(arrivals, {}),
          load_.operation == nothing || load_.operation == get ? 0 : times);
   }
