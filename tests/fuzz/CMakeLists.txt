@@ -8,6 +8,9 @@ portolan_add_library(fuzz_targets
 target_compile_definitions(portolan_fuzz_targets PRIVATE
   "PORTOLAN_EXAMPLES=\"${PROJECT_SOURCE_DIR}/docs/examples\"")
 target_compile_options(portolan_fuzz_targets PRIVATE -O1)
+# Under the sanitizers this warning misfires inside <regex>.
+set_property(SOURCE typed_text.cpp PROPERTY COMPILE_OPTIONS
+             $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 
 portolan_add_test(fuzz_replay replay_test.cpp MAIN plain LINK portolan::fuzz_targets)
 
