@@ -38,15 +38,18 @@ Engine::Engine(const Communicator& world)
 }
 
 void Engine::prepare(const Communicator& world, Operation& operation,
-                     const CollectiveOptions& options) {
+                     const CollectiveOptions& options, Mappings mappings) {
   const int ways = int{options.algorithm.has_value()} + int{options.schedule != nullptr} +
                    int{options.transport == CollectiveTransport::mpi};
   if (ways > 1) {
     throw std::invalid_argument{"give at most one of an algorithm, a schedule and transport mpi"};
   }
-  const Task task{operation.collective, operation.operands.block_bytes,
-                  operation.job.arithmetic.number, operation.device,
-                  operation.operands.overlap == Overlap::in_place};
+  const Task task{operation.collective,
+                  operation.operands.block_bytes,
+                  operation.job.arithmetic.number,
+                  operation.device,
+                  operation.operands.overlap == Overlap::in_place,
+                  mappings};
   operation.choice = choose(workspace_.setting(), task, options);
   if (task.device && !operation.choice.staged && workspace_.device_is_untried()) {
     wait_for_all();

@@ -22,7 +22,8 @@ class Engine : public std::enable_shared_from_this<Engine> {
   explicit Engine(const Communicator& world);
 
   /// Decides how `operation` runs. The first that wants device IPC sets it up, collectively.
-  void prepare(const Communicator& world, Operation& operation, const CollectiveOptions& options);
+  void prepare(const Communicator& world, Operation& operation, const CollectiveOptions& options,
+               Mappings mappings = Mappings::for_each_call);
   /// Allocates all that running `operation` takes.
   void reserve(const Operation& operation);
 

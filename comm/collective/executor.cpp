@@ -1,6 +1,5 @@
 #include <portolan/comm/collective/executor.hpp>
 
-#include <cstring>
 #include <utility>
 
 namespace portolan::comm::collective {
@@ -15,15 +14,16 @@ std::size_t Executor::longest_slice(const Program& program) const {
          Slicing::grain;
 }
 
-void Executor::begin(const Job& job, const std::byte* input, std::byte* output, std::byte* mail) {
+void Executor::begin(const Job& job, const std::byte* input, std::byte* output, std::byte* boxes) {
   job_ = &job;
   input_ = const_cast<std::byte*>(input);  // no program has it as a target
   output_ = output;
+  landings_ = boxes;
   has_mail_ = !job.program->incoming.empty() || !job.program->outgoing.empty();
   in_flag_lines_ = job.slicing.slice <= sizeof(FlagLine::payload) && !folds_->queues();
   fold_.arithmetic = job.arithmetic;
   round_ = 0;
-  if (has_mail_) mailbox_.open(*job.program, job.slicing, mail);
+  if (has_mail_) mailbox_.open(*job.program, job.slicing, boxes + landing_bytes(job));
   open_round();
 }
 
@@ -95,18 +95,20 @@ void Executor::run(const Move& move) {
   const std::size_t start = job_->slicing.start(move.piece, round_);
   const std::size_t bytes = job_->slicing.length(move.piece, round_);
   if (bytes == 0) return;
-  if (move.kind == Move::Kind::fold) return fold(move, start, bytes);
-
   const Operand& source = move.sources.front();
-  const std::byte* lent = nullptr;
-  if (move.kind == Move::Kind::lend) {
-    lent = address(source, start);
-    std::memcpy(rings_.line(rings_.me(), move.raises).payload.data(), static_cast<void*>(&lent),
-                sizeof lent);
-  } else {
-    std::memcpy(static_cast<void*>(&lent), rings_.line(source.peer, source.index).payload.data(),
-                sizeof lent);
-    peers_->read(source.peer, address(move.targets.front(), start), lent, bytes);
+  const auto lent = [this](const Operand& flag) {
+    return rings_.line(flag.peer, flag.index).get<std::byte*>();
+  };
+  switch (move.kind) {
+    case Move::Kind::fold:
+      return fold(move, start, bytes);
+    case Move::Kind::lend:
+      return rings_.line(rings_.me(), move.raises).put(address(source, start));
+    case Move::Kind::fetch:
+      return peers_->read(source.peer, address(move.targets.front(), start), lent(source), bytes);
+    case Move::Kind::store:
+      const Operand& target = move.targets.front();
+      return peers_->write(target.peer, lent(target), address(source, start), bytes);
   }
 }
 
@@ -154,8 +156,8 @@ std::byte* Executor::address(const Operand& operand, std::size_t start) const {
     case Operand::Kind::slot:
       return in_flag_lines_ ? rings_.line(operand.peer, operand.index).payload.data()
                             : rings_.slots(operand.peer) + operand.index * slicing.stride();
-    case Operand::Kind::mapped:
-      return job_->mapped_outputs[operand.peer] + start;
+    case Operand::Kind::landing:
+      return landings_ + operand.index * slicing.stride();
     case Operand::Kind::inbox:
       return mailbox_.inbox(operand.index);
     default:

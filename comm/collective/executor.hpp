@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 #include <portolan/comm/collective/mailbox.hpp>
 #include <portolan/comm/collective/peer_memory.hpp>
@@ -22,25 +21,33 @@ struct Job {
   bool streams_output = false;
   bool overwrites_input = false;
   std::uint16_t signature = 0;
-  std::vector<std::byte*> mapped_outputs;  ///< By rank in the node, if the program writes any.
 };
 
 class Executor {
  public:
-  /// `peers` may be null if no program lends its input. It and `folds` must outlive this object.
+  /// `peers` may be null if no program lends anything. It and `folds` must outlive this object.
   Executor(Rings rings, portable::FoldRunner& folds, MPI_Comm comm, const PeerMemory* peers);
 
   /// The longest slice with which two rounds of `program` fit in the rings; 0 if there is none.
   [[nodiscard]] std::size_t longest_slice(const Program& program) const;
 
   /// All ranks begin the same jobs in the same order, each when their last one is done. `job`
-  /// must last until then. `mail` has Mailbox::bytes_for() bytes that MPI and the folds can reach.
-  void begin(const Job& job, const std::byte* input, std::byte* output, std::byte* mail);
+  /// must last until then. `boxes` has box_bytes() bytes that MPI and the folds can reach.
+  void begin(const Job& job, const std::byte* input, std::byte* output, std::byte* boxes);
+  [[nodiscard]] static std::size_t box_bytes(const Job& job) {
+    return landing_bytes(job) + Mailbox::bytes_for(*job.program, job.slicing);
+  }
 
   /// Does all that can be done without waiting for another rank. True when the job is done.
   bool advance();
 
+  /// Between jobs, all ranks may spend a round on a protocol of their own.
+  Rings& rings() { return rings_; }
+
  private:
+  static std::size_t landing_bytes(const Job& job) {
+    return job.program->landings * job.slicing.stride();
+  }
   void open_round();
   bool try_round();
   void use_idle_time();
@@ -60,6 +67,7 @@ class Executor {
   const Job* job_ = nullptr;
   std::byte* input_ = nullptr;
   std::byte* output_ = nullptr;
+  std::byte* landings_ = nullptr;
   bool has_mail_ = false;
   bool in_flag_lines_ = false;  // slices are so short that they travel beside their flags
   std::size_t round_ = 0;

@@ -9,6 +9,12 @@
 
 namespace portolan::comm::collective {
 
+/// Another rank's output, for as long as the mapping of its allocation lives.
+struct MappedOutput {
+  portable::arch::Block mapping;
+  std::byte* data;
+};
+
 /// A call with every decision made. Running it does not change it.
 struct Operation {
   Operation(const Call& call, int rank, int ranks)
@@ -34,9 +40,13 @@ struct Operation {
   /// Whether all there is to do is to copy the input's bytes, if any, to the output.
   bool is_local = false;
 
+  /// Whether the root tries a Push, which leaves the job to run only if it is refused.
+  bool pushes = false;
+  bool keeps_mappings = false;
+  std::vector<MappedOutput> mappings;  ///< The root's, if it keeps them.
+
   std::unique_ptr<const Program> own_program;
-  std::vector<portable::arch::Block> mappings;  ///< Those behind the job's mapped outputs.
-  std::shared_ptr<const void> views;            ///< Keeps them alive where the caller might not.
+  std::shared_ptr<const void> views;  ///< Keeps them alive where the caller might not.
 };
 
 }  // namespace portolan::comm::collective

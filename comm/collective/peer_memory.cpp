@@ -11,20 +11,20 @@
 namespace portolan::comm::collective {
 namespace {
 
-bool read_process([[maybe_unused]] int process, [[maybe_unused]] std::byte* to,
-                  [[maybe_unused]] const std::byte* from, std::size_t bytes) {
-#ifdef __linux__
-  while (bytes > 0) {
-    const iovec local{to, bytes};
-    const iovec remote{const_cast<std::byte*>(from), bytes};
-    const ssize_t copied = process_vm_readv(process, &local, 1, &remote, 1, 0);
+/// Copies `bytes` between this process and another, by process_vm_readv or process_vm_writev.
+template <auto Call>
+bool transfer(int process, const void* here, const void* there, std::size_t bytes) {
+  for (std::size_t done = 0; done < bytes;) {
+    const auto rest = [&](const void* start) {
+      return iovec{static_cast<std::byte*>(const_cast<void*>(start)) + done, bytes - done};
+    };
+    const iovec local = rest(here);
+    const iovec remote = rest(there);
+    const ssize_t copied = Call(process, &local, 1, &remote, 1, 0);
     if (copied <= 0) return false;
-    to += copied;
-    from += copied;
-    bytes -= static_cast<std::size_t>(copied);
+    done += static_cast<std::size_t>(copied);
   }
-#endif
-  return bytes == 0;
+  return true;
 }
 
 }  // namespace
@@ -34,19 +34,18 @@ std::optional<PeerMemory> PeerMemory::probe(MPI_Comm node) {
   struct Card {
     int process;
     std::uint32_t token;
-    const std::byte* address;
+    const void* address;
   };
   Card mine{getpid(), std::random_device{}(), nullptr};
-  mine.address = reinterpret_cast<const std::byte*>(&mine.token);
+  mine.address = &mine.token;
 
   std::vector<int> processes;
   bool works = true;
   for (const Card& card : all_gather(node, mine)) {
     std::uint32_t token = ~card.token;
-    works = works &&
-            read_process(card.process, reinterpret_cast<std::byte*>(&token), card.address,
-                         sizeof token) &&
-            token == card.token;
+    works = works && transfer<process_vm_readv>(card.process, &token, card.address, sizeof token) &&
+            token == card.token &&
+            transfer<process_vm_writev>(card.process, &token, card.address, sizeof token);
     processes.push_back(card.process);
   }
   if (!all_of(node, works)) return std::nullopt;
@@ -54,8 +53,14 @@ std::optional<PeerMemory> PeerMemory::probe(MPI_Comm node) {
 }
 
 void PeerMemory::read(int peer, std::byte* to, const std::byte* from, std::size_t bytes) const {
-  if (!read_process(processes_[peer], to, from, bytes)) {
-    throw std::system_error{errno, std::generic_category(), "reading another rank's input"};
+  if (!transfer<process_vm_readv>(processes_[peer], to, from, bytes)) {
+    throw std::system_error{errno, std::generic_category(), "reading another rank's View"};
+  }
+}
+
+void PeerMemory::write(int peer, std::byte* to, const std::byte* from, std::size_t bytes) const {
+  if (!transfer<process_vm_writev>(processes_[peer], from, to, bytes)) {
+    throw std::system_error{errno, std::generic_category(), "writing another rank's output"};
   }
 }
 

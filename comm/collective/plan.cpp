@@ -99,13 +99,12 @@ CollectivePlan::CollectivePlan(Communicator world, const Call& call,
     if (mine != first) throw std::invalid_argument{"plans " + mine + ", but rank 0 plans " + first};
   });
   // With equal arguments, all ranks fare alike from here on.
-  if (collective::may_push(call, options) && world_.size() > 1 && world_.topology().nodes() == 1) {
-    engine.prepare(world_, *operation, {Algorithm::flat, CollectiveTransport::shared});
-    if (!operation->choice.staged && try_push(world_.mpi(), *operation)) {
-      unmapper_ = unmapper_for(world_, operation);
-    }
+  engine.prepare(world_, *operation, options, collective::Mappings::kept);
+  if (operation->pushes && keep_mappings(world_.mpi(), *operation)) {
+    unmapper_ = unmapper_for(world_, operation);
+  } else if (operation->pushes) {
+    engine.prepare(world_, *operation, options, collective::Mappings::refused);
   }
-  if (!unmapper_) engine.prepare(world_, *operation, options);
   engine.reserve(*operation);
   operation->views = std::move(views);
   operation_ = std::move(operation);

@@ -11,6 +11,11 @@ namespace {
 
 using transport::Place;
 
+ChunkAccess access_of(const Operation& operation) {
+  const bool lends = operation.choice.transport == CollectiveTransport::single_copy;
+  return lends && !operation.pushes ? ChunkAccess::lent : ChunkAccess::through_ring;
+}
+
 /// Tells apart the programs of one communicator.
 std::uint64_t program_key(const Operation& operation) {
   const CollectiveChoice& choice = operation.choice;
@@ -18,6 +23,7 @@ std::uint64_t program_key(const Operation& operation) {
          static_cast<std::uint64_t>(choice.shares) << 24U |
          static_cast<std::uint64_t>(operation.collective) << 16U |
          static_cast<std::uint64_t>(choice.algorithm.value_or(Algorithm::flat)) << 8U |
+         static_cast<std::uint64_t>(operation.pushes) << 7U |
          static_cast<std::uint64_t>(choice.transport);
 }
 
@@ -51,6 +57,8 @@ void Planner::complete(Operation& operation, const Task& task, const Schedule* s
   } else if (operation.device) {
     operation.place = Place::device;
   }
+  operation.pushes = operation.place == Place::device &&
+                     operation.choice.transport == CollectiveTransport::single_copy;
   if (operation.choice.transport != CollectiveTransport::mpi) {
     make_job(operation, task, schedule);
   } else if (LibraryCall::can_count(task.collective, task.block_bytes, task.number)) {
@@ -93,9 +101,15 @@ void Planner::make_job(Operation& operation, const Task& task, const Schedule* s
 const Program& Planner::built_in_program(const Operation& operation) {
   const std::uint64_t key = program_key(operation);
   if (const auto found = programs_.find(key); found != programs_.end()) return found->second;
+  const Setting& setting = workspace_->setting();
+  if (access_of(operation) == ChunkAccess::lent && operation.collective == Collective::broadcast &&
+      operation.choice.algorithm == Algorithm::flat && setting.nodes == 1 && setting.ranks > 1) {
+    return programs_.emplace(key, split_broadcast(rank_, setting.ranks, operation.root))
+        .first->second;
+  }
   ScheduleRequest request{operation.collective,
-                          operation.choice.algorithm.value_or(Algorithm::flat),
-                          workspace_->setting().ranks, operation.root};
+                          operation.choice.algorithm.value_or(Algorithm::flat), setting.ranks,
+                          operation.root};
   request.shares = operation.choice.shares;
   for (const auto& seat : workspace_->seats(operation.choice.transport)) {
     request.nodes.push_back(seat.node);
@@ -104,10 +118,8 @@ const Program& Planner::built_in_program(const Operation& operation) {
 }
 
 Program Planner::compile_for(const Operation& operation, const Schedule& schedule) const {
-  const CollectiveTransport transport = operation.choice.transport;
-  return compile(schedule, rank_, workspace_->seats(transport),
-                 transport == CollectiveTransport::single_copy ? InputAccess::lent
-                                                               : InputAccess::through_ring);
+  return compile(schedule, rank_, workspace_->seats(operation.choice.transport),
+                 access_of(operation));
 }
 
 }  // namespace portolan::comm::collective

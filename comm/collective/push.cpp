@@ -1,5 +1,7 @@
 #include <portolan/comm/collective/push.hpp>
 
+#include <optional>
+
 #include <portolan/portable/arch/allocation.hpp>
 
 namespace portolan::comm::collective {
@@ -7,77 +9,106 @@ namespace {
 
 namespace arch = portable::arch;
 
-struct ExportedOutput {
+struct Offer {
   bool exists = false;
   arch::IpcHandle allocation{};
   std::ptrdiff_t offset = 0;
 };
 
-ExportedOutput export_output(const Side& output) {
+Offer offer(const Side& output) {
   std::byte* start = output.strides.contiguous() ? arch::start_of_allocation(output.data) : nullptr;
   const auto handle = start != nullptr ? arch::export_device(start) : std::nullopt;
-  return handle ? ExportedOutput{true, *handle, output.data - start} : ExportedOutput{};
+  return handle ? Offer{true, *handle, output.data - start} : Offer{};
 }
 
-/// Each rank has one flag. The others' say that their outputs are free, the root's that it is done.
-Program push_program(int rank, int ranks, int root) {
-  Program program{.stages = {{}}, .flags = 1, .writes_ring = true};
-  const Operand input{Operand::Kind::input};
-  Stage& stage = program.stages.front();
-  if (rank != root) {
-    stage.moves.push_back({.sources = {input}, .raises = 0});
-    program.stages.push_back({.flags = {{Operand::Kind::slot, 0, root}}});
-    return program;
-  }
-  stage.moves.push_back({.sources = {input}, .targets = {{Operand::Kind::output}}});
+/// The outputs of all ranks but the root, or none.
+template <class OfferOf>
+std::vector<MappedOutput> map_all(int ranks, int root, OfferOf offer_of) {
+  std::vector<MappedOutput> outputs;
   for (int peer = 0; peer < ranks; ++peer) {
     if (peer == root) continue;
-    stage.flags.push_back({Operand::Kind::slot, 0, peer});
-    if (stage.moves.size() == 1 ||
-        stage.moves.back().targets.size() == portable::Fold::max_targets) {
-      stage.moves.push_back({.sources = {input}});
-    }
-    stage.moves.back().targets.push_back({Operand::Kind::mapped, 0, peer});
+    const auto [exists, allocation, offset] = offer_of(peer);
+    arch::Block mapping = exists ? arch::import_device(allocation) : arch::no_block();
+    if (!mapping) return {};
+    std::byte* data = mapping.get() + offset;
+    outputs.push_back({std::move(mapping), data});
   }
-  stage.moves.back().raises = 0;
-  return program;
+  return outputs;
 }
 
 }  // namespace
 
-bool may_push(const Call& call, const CollectiveOptions& options) {
-  return call.device && call.collective == Collective::broadcast && options.schedule == nullptr &&
-         options.algorithm.value_or(Algorithm::flat) == Algorithm::flat &&
-         (options.transport == CollectiveTransport::automatic ||
-          options.transport == CollectiveTransport::single_copy);
+bool keep_mappings(MPI_Comm node, Operation& operation) {
+  const bool is_root = rank_of(node) == operation.root;
+  const auto offers = all_gather(node, is_root ? Offer{} : offer(operation.operands.output));
+  if (is_root) {
+    operation.mappings =
+        map_all(size_of(node), operation.root, [&](int peer) { return offers[peer]; });
+  }
+  return operation.keeps_mappings = all_of(node, !is_root || !operation.mappings.empty());
 }
 
-bool try_push(MPI_Comm node, Operation& operation) {
-  const int rank = rank_of(node);
-  const int root = operation.root;
-  const auto outputs =
-      all_gather(node, rank == root ? ExportedOutput{} : export_output(operation.operands.output));
-  std::vector<arch::Block> mappings;
-  std::vector<std::byte*> addresses(outputs.size());
-  bool mapped = true;
-  for (int peer = 0; rank == root && mapped && peer < std::ssize(outputs); ++peer) {
-    if (peer == root) continue;
-    const auto& [exists, allocation, offset] = outputs[peer];
-    mapped = exists && mappings.emplace_back(arch::import_device(allocation));
-    if (mapped) addresses[peer] = mappings.back().get() + offset;
-  }
-  if (!mapped) mappings.clear();
-  if (!all_of(node, mapped)) return false;
+Push::Push(const Operation& operation, const std::byte* input, std::byte* output, Rings& rings,
+           portable::FoldRunner& folds)
+    : operation_{&operation}, input_{input}, output_{output}, rings_{&rings}, folds_{&folds} {
+  rings.open_round(1, 0, operation.job.signature);
+}
 
-  constexpr std::size_t all_at_once = std::size_t{1} << 62U;
-  operation.mappings = std::move(mappings);
-  operation.own_program = std::make_unique<Program>(push_program(rank, size_of(node), root));
-  operation.job.program = operation.own_program.get();
-  operation.job.slicing = {operation.operands.block_bytes, 1, all_at_once};
-  operation.job.mapped_outputs = std::move(addresses);
-  operation.choice.transport = CollectiveTransport::single_copy;
-  operation.choice.chunk_bytes = operation.operands.block_bytes;
-  return true;
+Push::Progress Push::advance() {
+  if (!rings_->may_write()) return Progress::waiting;
+  const Progress progress = rings_->me() == operation_->root ? advance_root() : advance_other();
+  if (progress != Progress::waiting) rings_->close_round();
+  return progress;
+}
+
+Push::Progress Push::advance_other() {
+  if (!std::exchange(has_offered_, true)) {
+    if (!operation_->keeps_mappings) {
+      rings_->line(rings_->me(), 0).put(offer(operation_->operands.output));
+    }
+    folds_->finish();  // earlier kernels may be using the output
+    rings_->raise(0);
+  }
+  const int root = operation_->root;
+  return rings_->raised(root, 0) ? rings_->line(root, 0).get<Progress>() : Progress::waiting;
+}
+
+Push::Progress Push::advance_root() {
+  const int root = operation_->root;
+  const int ranks = static_cast<int>(rings_->ranks());
+  for (int peer = 0; peer < ranks; ++peer) {
+    if (peer != root && !rings_->raised(peer, 0)) return Progress::waiting;
+  }
+  Progress answer = Progress::done;
+  if (operation_->keeps_mappings) {
+    write(operation_->mappings);
+  } else {
+    // These end before the answer goes out, for after it the others may free their outputs.
+    const auto mappings =
+        map_all(ranks, root, [this](int peer) { return rings_->line(peer, 0).get<Offer>(); });
+    if (mappings.empty()) {
+      answer = Progress::refused;
+    } else {
+      write(mappings);
+    }
+  }
+  rings_->line(root, 0).put(answer);
+  rings_->raise(0);
+  return answer;
+}
+
+void Push::write(const std::vector<MappedOutput>& others) {
+  portable::Fold copy{
+      .bytes = operation_->operands.block_bytes, .source_count = 1, .sources = {input_}};
+  if (output_ != input_) copy.targets[copy.target_count++] = output_;
+  for (const MappedOutput& other : others) {
+    copy.targets[copy.target_count++] = other.data;
+    if (copy.target_count == portable::Fold::max_targets || &other == &others.back()) {
+      folds_->run(copy);
+      copy.target_count = 0;
+    }
+  }
+  folds_->finish();
 }
 
 }  // namespace portolan::comm::collective

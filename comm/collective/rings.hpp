@@ -12,7 +12,9 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <optional>
+#include <type_traits>
 #include <vector>
 
 #include <portolan/comm/transport/flag.hpp>
@@ -24,6 +26,18 @@ namespace portolan::comm::collective {
 struct alignas(128) FlagLine {
   std::atomic<std::uint64_t> stamp;
   std::array<std::byte, 120> payload;
+
+  template <class T>
+  void put(const T& note) {
+    static_assert(sizeof note <= sizeof payload && std::is_trivially_copyable_v<T>);
+    std::memcpy(payload.data(), static_cast<const void*>(&note), sizeof note);
+  }
+  template <class T>
+  [[nodiscard]] T get() const {
+    T note;
+    std::memcpy(static_cast<void*>(&note), payload.data(), sizeof note);
+    return note;
+  }
 };
 
 /// The part of a rank's rings that hosts must reach. Zeroed memory is one that is ready for use.

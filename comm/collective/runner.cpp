@@ -33,8 +33,8 @@ void Runner::reserve(const Operation& operation) {
   }
   // A GPU's folds read and write messages in pinned memory, so MPI never sees a device pointer.
   if (const Job& job = operation.job; job.program != nullptr) {
-    mail_ = buffer(place == Place::device ? Place::pinned : Place::host, mail,
-                   Mailbox::bytes_for(*job.program, job.slicing));
+    boxes_ = buffer(place == Place::device ? Place::pinned : Place::host, boxes,
+                    Executor::box_bytes(job));
   }
 }
 
@@ -56,7 +56,11 @@ void Runner::begin(const Operation& operation, Blocking blocking) {
   if (operation.packs_input) copy(Direction::pack, operation.operands.input, input_);
   if (operation.job.program != nullptr) {
     executor_ = &workspace_->executor(operation.place);
-    executor_->begin(operation.job, input_, output_, mail_);
+    if (operation.pushes) {
+      push_.emplace(operation, input_, output_, executor_->rings(), workspace_->device_folds());
+    } else {
+      executor_->begin(operation.job, input_, output_, boxes_);
+    }
   } else {
     executor_ = nullptr;
     library_ = {
@@ -66,15 +70,23 @@ void Runner::begin(const Operation& operation, Blocking blocking) {
   }
 }
 
-bool Runner::advance() {
-  if (executor_ != nullptr) {
-    if (!executor_->advance()) return false;
-  } else {
-    int done = 1;
-    if (request_ != MPI_REQUEST_NULL) PORTOLAN_MPI(MPI_Test, &request_, &done, MPI_STATUS_IGNORE);
-    if (done == 0) return false;
-    library_.finish();
+bool Runner::advance_exchange() {
+  if (push_) {
+    const Push::Progress progress = push_->advance();
+    if (progress == Push::Progress::waiting) return false;
+    push_.reset();
+    if (progress == Push::Progress::done) return true;
+    executor_->begin(operation_->job, input_, output_, boxes_);
   }
+  if (executor_ != nullptr) return executor_->advance();
+  int done = 1;
+  if (request_ != MPI_REQUEST_NULL) PORTOLAN_MPI(MPI_Test, &request_, &done, MPI_STATUS_IGNORE);
+  if (done != 0) library_.finish();
+  return done != 0;
+}
+
+bool Runner::advance() {
+  if (!advance_exchange()) return false;
   const bool holds_it_already = operation_->collective == Collective::broadcast &&
                                 operation_->operands.overlap == Overlap::in_place;
   if (operation_->packs_output && !holds_it_already) {

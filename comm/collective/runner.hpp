@@ -1,9 +1,11 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include <portolan/comm/collective/library.hpp>
 #include <portolan/comm/collective/operation.hpp>
+#include <portolan/comm/collective/push.hpp>
 #include <portolan/comm/collective/workspace.hpp>
 #include <portolan/portable/strided_copy.hpp>
 
@@ -26,10 +28,11 @@ class Runner {
   bool advance();
 
  private:
-  enum Use { packed_input, packed_output, mail, uses };
+  enum Use { packed_input, packed_output, boxes, uses };
 
   std::byte* buffer(transport::Place place, Use use, std::size_t bytes);
   void copy(portable::Direction direction, const Side& side, std::byte* packed) const;
+  bool advance_exchange();
 
   MPI_Comm comm_;
   int rank_;
@@ -40,7 +43,8 @@ class Runner {
   const Operation* operation_ = nullptr;
   std::byte* input_ = nullptr;
   std::byte* output_ = nullptr;
-  std::byte* mail_ = nullptr;
+  std::byte* boxes_ = nullptr;
+  std::optional<Push> push_;
   Executor* executor_ = nullptr;  // null while the MPI library does the work
   LibraryCall library_;
   MPI_Request request_ = MPI_REQUEST_NULL;

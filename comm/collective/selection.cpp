@@ -25,11 +25,24 @@ std::size_t total_bytes(const Setting& setting, const Task& task) {
                                      output_blocks(task.collective, setting.ranks));
 }
 
+/// Mapping a View for one call takes about 55 µs. That beats only a wait for a turn on the GPU.
+bool should_push(const Setting& setting, const Task& task, const CollectiveOptions& options) {
+  const bool can = task.collective == Collective::broadcast && task.mappings != Mappings::refused &&
+                   setting.device_ipc && setting.nodes == 1 && setting.ranks > 1 &&
+                   options.schedule == nullptr &&
+                   options.algorithm.value_or(Algorithm::flat) == Algorithm::flat;
+  const bool pays = task.mappings == Mappings::kept || setting.shared_gpu;
+  return can && (options.transport == Transport::single_copy ||
+                 (options.transport == Transport::automatic && pays));
+}
+
 /// Each hand-over between device rings costs a kernel and a fence, or a time slice where ranks
 /// share a GPU. Short data is through host memory before that.
-bool should_stage(const Setting& setting, const Task& task, Transport transport) {
+bool should_stage(const Setting& setting, const Task& task, const CollectiveOptions& options) {
+  const Transport transport = options.transport;
   if (transport == Transport::staged) return true;
   if (!task.device) return false;
+  if (task.mappings == Mappings::kept && should_push(setting, task, options)) return false;
   if (!setting.device_ipc || transport == Transport::mpi || transport == Transport::messages) {
     return true;
   }
@@ -103,6 +116,8 @@ std::size_t chunk_for(const Setting& setting, const Task& task, const Collective
   }
   if (setting.threads && task.block_bytes >= 512 * kib) return as_long_as_fits;
   if (setting.ranks == 1) return 128 * kib;
+  // What is fetched for a reduction should still be in the cache when that reads it.
+  if (choice.transport == Transport::single_copy && reduces(task.collective)) return 256 * kib;
   if (choice.transport == Transport::single_copy || setting.crowded) return as_long_as_fits;
   // A pipeline of several stages needs short slices to fill.
   if (choice.algorithm == Algorithm::binomial_tree || choice.algorithm == Algorithm::chain) {
@@ -124,10 +139,11 @@ Transport transport_for(const Setting& setting, const Task& task, const Collecti
   }
   if (options.transport == Transport::messages || !setting.shared_memory)
     return Transport::messages;
-  const bool can_lend = setting.single_copy && on_host && !reduces(task.collective);
+  if (!on_host)
+    return should_push(setting, task, options) ? Transport::single_copy : Transport::shared;
   const bool lends =
       options.transport == Transport::single_copy || (is_open && single_copy_pays(setting, task));
-  return can_lend && lends ? Transport::single_copy : Transport::shared;
+  return setting.single_copy && lends ? Transport::single_copy : Transport::shared;
 }
 
 }  // namespace
@@ -136,7 +152,7 @@ CollectiveChoice choose(const Setting& setting, const Task& task,
                         const CollectiveOptions& options) {
   CollectiveChoice choice{.algorithm = options.algorithm,
                           .chunk_bytes = options.chunk_bytes,
-                          .staged = should_stage(setting, task, options.transport)};
+                          .staged = should_stage(setting, task, options)};
   if (options.transport == Transport::automatic && task.device &&
       setting.ranks > most_ranks_with_own_chunks && should_call_library(setting, task)) {
     choice.staged = true;

@@ -15,16 +15,21 @@ struct Setting {
   bool single_copy = false;
   bool quick_rings = false;  ///< Whether two copies through a ring always beat a single one.
   bool device_ipc = true;
-  bool threads = false;  ///< Whether every rank has several cores to fold with.
-  bool crowded = false;  ///< Whether ranks outnumber cores anywhere.
+  bool shared_gpu = false;  ///< Whether ranks take turns on a GPU anywhere.
+  bool threads = false;     ///< Whether every rank has several cores to fold with.
+  bool crowded = false;     ///< Whether ranks outnumber cores anywhere.
 };
+
+/// How the root of a device broadcast would get at the other ranks' outputs.
+enum class Mappings : std::uint8_t { for_each_call, kept, refused };
 
 struct Task {
   Collective collective = Collective::broadcast;
   std::size_t block_bytes = 0;
   portable::Number number = portable::Number::uint8;
   bool device = false;
-  bool in_place = false;
+  bool in_place = false;  ///< The ranks of a broadcast or reduce differ in this.
+  Mappings mappings = Mappings::for_each_call;
 };
 
 /// Fills in what `options` leave open, and replaces what the setting does not allow. The chunk

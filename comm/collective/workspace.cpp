@@ -1,10 +1,12 @@
 #include <portolan/comm/collective/workspace.hpp>
 
+#include <algorithm>
 #include <array>
 #include <span>
 
 #include <unistd.h>
 
+#include <portolan/portable/arch/device.hpp>
 #include <portolan/portable/arch/shared_lines.hpp>
 
 namespace portolan::comm::collective {
@@ -27,6 +29,14 @@ bool have_cores_for_threads(const Communicator& world) {
   const transport::Topology& topology = world.topology();
   return all_of(world.mpi(), threads > 1 && !topology.crowded() &&
                                  threads * topology.node_size() <= sysconf(_SC_NPROCESSORS_ONLN));
+}
+
+/// Collective.
+bool any_gpu_is_shared(const Communicator& world) {
+  const auto gpu = portable::arch::current_gpu();
+  if (!gpu) return false;
+  const auto identities = all_gather_text(world.topology().node_comm(), gpu->identity);
+  return !all_of(world.mpi(), std::ranges::count(identities, gpu->identity) == 1);
 }
 
 /// Collective. Puts in `segment` the first that every node gets, and returns its capacity, or 0.
@@ -63,6 +73,7 @@ std::vector<T*> in_each_part(const transport::Segment& segment, int parts, std::
 Workspace::Workspace(const Communicator& world)
     : setting_{.ranks = world.size(),
                .nodes = world.topology().nodes(),
+               .shared_gpu = any_gpu_is_shared(world),
                .threads = have_cores_for_threads(world),
                .crowded = !all_of(world.mpi(), !world.topology().crowded())},
       host_folds_{setting_.threads},

@@ -34,6 +34,8 @@ class Workspace {
     return *(place == transport::Place::device ? device_ : host_);
   }
 
+  portable::FoldRunner& device_folds() { return device_folds_; }
+
  private:
   Setting setting_;
   std::vector<transport::Seat> seats_;

@@ -13,7 +13,7 @@ std::byte* start_of_allocation([[maybe_unused]] std::byte* address) {
 #ifdef KOKKOS_ENABLE_CUDA
   // Only the driver knows. It is not linked, so that programs start on machines without one.
   static void* const driver = dlopen("libcuda.so.1", RTLD_LAZY);
-  const auto range_of = reinterpret_cast<decltype(&cuMemGetAddressRange)>(
+  static const auto range_of = reinterpret_cast<decltype(&cuMemGetAddressRange)>(
       driver != nullptr ? dlsym(driver, "cuMemGetAddressRange_v2") : nullptr);
   CUdeviceptr start = 0;
   if (range_of != nullptr &&

@@ -10,6 +10,7 @@
 
 #include <portolan/comm/schedule/builder.hpp>
 #include <portolan/comm/schedule/check.hpp>
+#include <portolan/portable/arch/device.hpp>
 
 namespace portolan::comm {
 namespace {
@@ -200,6 +201,27 @@ TEST_F(Collectives, PlansBroadcastBetweenDevicesInASingleCopy) {
     EXPECT_EQ(std::ranges::count(values(found), 10 * round + 1),
               (me == 1 ? whole.size() : part.size()));
   }
+}
+
+TEST_F(Collectives, OneShotDeviceBroadcastsMapNoViewForLongerThanTheCall) {
+  if (!portable::arch::on_gpu || ranks == 1) GTEST_SKIP() << "needs two ranks and a GPU";
+  constexpr std::size_t count = 8 << 20;
+  const auto broadcast_a_new_view = [&](int root) {
+    const Kokkos::View<double*> data{"data", count};
+    Kokkos::deep_copy(world.space(), data, 10.0 * root + me);
+    broadcast(world, data, Root{root}, {.transport = CollectiveTransport::single_copy});
+    const Vector found = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace{}, data);
+    EXPECT_EQ(std::ranges::count(values(found), 11 * root), count);
+  };
+  const auto free_bytes = [] {
+    MPI_Barrier(MPI_COMM_WORLD);
+    return all_gather(MPI_COMM_WORLD, portable::arch::free_gpu_bytes()).front();
+  };
+  for (int root = 0; root < ranks; ++root)
+    broadcast(world, Kokkos::View<int*>{"start", count}, Root{root});
+  const std::int64_t before = free_bytes();
+  for (int root = 0; root < ranks; ++root) broadcast_a_new_view(root);
+  EXPECT_LT(before - free_bytes(), count * sizeof(double));
 }
 
 // Blocks travel in two pieces by way of the next rank.
