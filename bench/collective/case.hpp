@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include <portolan/comm/collective/options.hpp>
+#include <portolan/comm/collective/call.hpp>
 
 namespace portolan::bench {
 
@@ -18,7 +18,7 @@ enum class CollectiveMethod {
   mpi_device,  ///< MPI's own broadcast, on device pointers
 };
 
-enum class CallForm { blocking, request, plan };
+using CallForm = comm::collective::Form;
 
 struct CollectiveCase {
   comm::Collective collective = comm::Collective::broadcast;

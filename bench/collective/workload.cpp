@@ -141,7 +141,7 @@ void CollectiveWorkload::bind_library(const comm::Communicator& world) {
   }
   const auto call = comm::collective::call_of(what_.collective, calls.in, calls.out,
                                               comm::Root{what_.root}, what_.arithmetic.reduction);
-  choice_ = comm::collective::choice_for(world, call, what_.options);
+  choice_ = comm::collective::choice_for(world, call, what_.options, what_.form);
   if (what_.form == CallForm::blocking) {
     run_ = [calls] { calls.block(); };
   } else {

@@ -2,11 +2,14 @@
 // A collective's arguments with their types erased. This header needs no Kokkos.
 
 #include <cstddef>
+#include <cstdint>
 
 #include <portolan/comm/collective/options.hpp>
 #include <portolan/portable/strides.hpp>
 
 namespace portolan::comm::collective {
+
+enum class Form : std::uint8_t { blocking, request, plan };
 
 /// Only the first `dimensions` extents and strides have values.
 struct Array {

@@ -38,7 +38,7 @@ Engine::Engine(const Communicator& world)
 }
 
 void Engine::prepare(const Communicator& world, Operation& operation,
-                     const CollectiveOptions& options, Mappings mappings) {
+                     const CollectiveOptions& options, Form form) {
   const int ways = int{options.algorithm.has_value()} + int{options.schedule != nullptr} +
                    int{options.transport == CollectiveTransport::mpi};
   if (ways > 1) {
@@ -49,7 +49,7 @@ void Engine::prepare(const Communicator& world, Operation& operation,
                   operation.job.arithmetic.number,
                   operation.device,
                   operation.operands.overlap == Overlap::in_place,
-                  mappings};
+                  form};
   operation.choice = choose(workspace_.setting(), task, options);
   if (task.device && !operation.choice.staged && workspace_.device_is_untried()) {
     wait_for_all();
@@ -96,7 +96,7 @@ void Engine::run(const Operation& operation) {
 void Engine::run(const Communicator& world, const Call& call, const CollectiveOptions& options) {
   std::optional<RecentCall>& recent = recent_[static_cast<std::size_t>(call.collective)];
   if (!recent || !recent->reusable || recent->call != call || recent->options != options) {
-    prepare(world, recent.emplace(world, call, options).operation, options);
+    prepare(world, recent.emplace(world, call, options).operation, options, Form::blocking);
     recent->reusable = options.schedule == nullptr;  // the caller may change that
   }
   run(recent->operation);

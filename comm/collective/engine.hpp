@@ -23,7 +23,7 @@ class Engine : public std::enable_shared_from_this<Engine> {
 
   /// Decides how `operation` runs. The first that wants device IPC sets it up, collectively.
   void prepare(const Communicator& world, Operation& operation, const CollectiveOptions& options,
-               Mappings mappings = Mappings::for_each_call);
+               Form form);
   /// Allocates all that running `operation` takes.
   void reserve(const Operation& operation);
 

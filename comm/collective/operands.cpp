@@ -66,11 +66,12 @@ std::string shape_of(const Array& array) {
   return shape.empty() ? "a scalar" : shape;
 }
 
-[[noreturn]] void refuse(const Call& call, const std::string& reason) {
-  throw std::invalid_argument{std::string{name_of(call.collective)} + ": " + reason};
+[[noreturn]] void refuse(const Call& call, int rank, const std::string& reason) {
+  throw std::invalid_argument{std::string{name_of(call.collective)} + " on rank " +
+                              std::to_string(rank) + ": " + reason};
 }
 
-[[noreturn]] void refuse_shapes(const Call& call, int ranks) {
+[[noreturn]] void refuse_shapes(const Call& call, int rank, int ranks) {
   const std::string times = " must have " + std::to_string(ranks) + " times as many elements";
   std::string rule = "they must have the same extents";
   if (call.collective == Collective::allgather) rule = "the output" + times;
@@ -78,8 +79,9 @@ std::string shape_of(const Array& array) {
   if (call.collective == Collective::alltoall) {
     rule = "both must have the same number of elements, a multiple of " + std::to_string(ranks);
   }
-  refuse(call, "the input is " + shape_of(call.input) + " and the output is " +
-                   shape_of(call.output) + ", but " + rule);
+  refuse(call, rank,
+         "the input is " + shape_of(call.input) + " and the output is " + shape_of(call.output) +
+             ", but " + rule);
 }
 
 bool same_layout(const portable::Strides& a, const portable::Strides& b) {
@@ -107,8 +109,9 @@ Overlap overlap_of(const Side& input, const Side& output, std::ptrdiff_t in_plac
 Operands::Operands(const Call& call, int rank, int ranks) {
   const Collective collective = call.collective;
   if (call.root < 0 || call.root >= ranks) {
-    refuse(call, "root " + std::to_string(call.root) + " is not one of the " +
-                     std::to_string(ranks) + " ranks");
+    refuse(call, rank,
+           "root " + std::to_string(call.root) + " is not one of the " + std::to_string(ranks) +
+               " ranks");
   }
   const bool reads = has_input(collective, rank, call.root);
   const bool writes = has_output(collective, rank, call.root);
@@ -118,7 +121,7 @@ Operands::Operands(const Call& call, int rank, int ranks) {
   const Order dimensions = elementwise && leading.dimensions > 1 ? by_memory(leading) : by_index;
   if (elementwise && reads && writes &&
       !std::ranges::equal(extents_of(call.input), extents_of(call.output))) {
-    refuse_shapes(call, ranks);
+    refuse_shapes(call, rank, ranks);
   }
   if (reads) lay_out(input, call.input, dimensions, call.element_bytes);
   if (writes) lay_out(output, call.output, dimensions, call.element_bytes);
@@ -130,10 +133,10 @@ Operands::Operands(const Call& call, int rank, int ranks) {
   }
   if (!elementwise && (input.bytes != block_bytes * input_blocks(collective, ranks) ||
                        output.bytes != block_bytes * output_blocks(collective, ranks))) {
-    refuse_shapes(call, ranks);
+    refuse_shapes(call, rank, ranks);
   }
   if ((input.bytes > 0 && input.data == nullptr) || (output.bytes > 0 && output.data == nullptr)) {
-    refuse(call, "a View has elements but no memory");
+    refuse(call, rank, "a View has elements but no memory");
   }
   overlap = overlap_of(
       input, output, in_place_offset(collective, rank) * static_cast<std::ptrdiff_t>(block_bytes));

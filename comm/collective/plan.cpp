@@ -1,15 +1,16 @@
 #include <portolan/comm/collective/plan.hpp>
 
-#include <exception>
 #include <stdexcept>
 
 #include <portolan/comm/collective/engine.hpp>
 #include <portolan/comm/collective/push.hpp>
+#include <portolan/comm/core/agree.hpp>
 
 namespace portolan::comm {
 
 using collective::Call;
 using collective::Engine;
+using collective::Form;
 using collective::Operation;
 
 namespace {
@@ -39,18 +40,6 @@ std::string describe(const Call& call, const Operation& operation,
     text += ", schedule " + to_string(fingerprint(*options.schedule));
   if (options.chunk_bytes != 0) text += ", chunks of " + to_string(options.chunk_bytes) + " bytes";
   return (text += ", transport ") += name_of(options.transport);
-}
-
-/// Collective. If `work` refuses its arguments on any rank, throws that on all.
-template <class Work>
-void on_all_or_none(const Communicator& world, Work work) {
-  std::optional<std::string> refusal;
-  try {
-    work();
-  } catch (const std::invalid_argument& error) {
-    refusal = "rank " + std::to_string(world.rank()) + ": " + error.what();
-  }
-  if (const auto first = first_message(world.mpi(), refusal)) throw std::invalid_argument{*first};
 }
 
 /// When the result is let go, all ranks unmap before any lets go of the operation and its Views.
@@ -91,19 +80,22 @@ CollectivePlan::CollectivePlan(Communicator world, const Call& call,
   Engine& engine = Engine::of(world_);
   engine.wait_for_all();
   std::shared_ptr<Operation> operation;
-  on_all_or_none(
-      world_, [&] { operation = std::make_shared<Operation>(call, world_.rank(), world_.size()); });
-  const std::string mine = describe(call, *operation, options);
-  const std::string first = first_message(world_.mpi(), mine).value_or("");
-  on_all_or_none(world_, [&] {
-    if (mine != first) throw std::invalid_argument{"plans " + mine + ", but rank 0 plans " + first};
+  const auto refusal = first_failure(world_.mpi(), [&] {
+    operation = std::make_shared<Operation>(call, world_.rank(), world_.size());
   });
+  if (refusal) throw std::invalid_argument{*refusal};
+  require_same(world_.mpi(), "plan_" + std::string{name_of(call.collective)},
+               describe(call, *operation, options));
   // With equal arguments, all ranks fare alike from here on.
-  engine.prepare(world_, *operation, options, collective::Mappings::kept);
+  engine.prepare(world_, *operation, options, Form::plan);
   if (operation->pushes && keep_mappings(world_.mpi(), *operation)) {
     unmapper_ = unmapper_for(world_, operation);
   } else if (operation->pushes) {
-    engine.prepare(world_, *operation, options, collective::Mappings::refused);
+    CollectiveOptions without_push = options;
+    if (options.transport == CollectiveTransport::single_copy) {
+      without_push.transport = CollectiveTransport::shared;
+    }
+    engine.prepare(world_, *operation, without_push, Form::request);
   }
   engine.reserve(*operation);
   operation->views = std::move(views);
@@ -123,15 +115,15 @@ CollectiveRequest collective::start(const Communicator& world, const Call& call,
                                     const CollectiveOptions& options,
                                     std::shared_ptr<const void> views) {
   auto operation = std::make_shared<Operation>(call, world.rank(), world.size());
-  Engine::of(world).prepare(world, *operation, options);
+  Engine::of(world).prepare(world, *operation, options, Form::request);
   operation->views = std::move(views);
   return {world, std::move(operation)};
 }
 
 CollectiveChoice collective::choice_for(const Communicator& world, const Call& call,
-                                        const CollectiveOptions& options) {
+                                        const CollectiveOptions& options, Form form) {
   Operation operation{call, world.rank(), world.size()};
-  Engine::of(world).prepare(world, operation, options);
+  Engine::of(world).prepare(world, operation, options, form);
   return operation.choice;
 }
 

@@ -75,9 +75,9 @@ void run(const Communicator& world, const Call& call, const CollectiveOptions& o
 CollectiveRequest start(const Communicator& world, const Call& call,
                         const CollectiveOptions& options, std::shared_ptr<const void> views);
 
-/// Collective. How those two would run the call. A plan may do better.
+/// Collective. How one of those two would run the call.
 CollectiveChoice choice_for(const Communicator& world, const Call& call,
-                            const CollectiveOptions& options);
+                            const CollectiveOptions& options, Form form);
 
 }  // namespace collective
 }  // namespace portolan::comm

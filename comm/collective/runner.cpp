@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <portolan/portable/arch/queue_copy.hpp>
+
 namespace portolan::comm::collective {
 
 using portable::Direction;
@@ -44,7 +46,12 @@ void Runner::copy(Direction direction, const Side& side, std::byte* packed) cons
     portable::run_on_host(what, workspace_->setting().threads);
     return;
   }
-  portable::queue(space_, what);
+  if (direction == Direction::unpack && operation_->place == Place::pinned &&
+      side.strides.contiguous() && workspace_->setting().shared_gpu) {
+    portable::arch::queue_upload_out_of_turn(space_, side.data, packed, side.bytes);
+  } else {
+    portable::queue(space_, what);
+  }
   if (direction == Direction::unpack || operation_->place != Place::device) {
     portable::arch::fence(space_, "portolan::collective");
   }

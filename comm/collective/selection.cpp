@@ -1,6 +1,7 @@
 #include <portolan/comm/collective/selection.hpp>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <limits>
 
@@ -25,30 +26,38 @@ std::size_t total_bytes(const Setting& setting, const Task& task) {
                                      output_blocks(task.collective, setting.ranks));
 }
 
-/// Mapping a View for one call takes about 55 µs. That beats only a wait for a turn on the GPU.
+/// Mapping a View for one call takes about 55 µs, which beats only a wait for a turn on the GPU.
+/// And unmapping it waits for all of the root's streams, which would defeat a request.
 bool should_push(const Setting& setting, const Task& task, const CollectiveOptions& options) {
-  const bool can = task.collective == Collective::broadcast && task.mappings != Mappings::refused &&
-                   setting.device_ipc && setting.nodes == 1 && setting.ranks > 1 &&
-                   options.schedule == nullptr &&
+  const bool can = task.collective == Collective::broadcast && setting.device_ipc &&
+                   setting.nodes == 1 && setting.ranks > 1 && options.schedule == nullptr &&
                    options.algorithm.value_or(Algorithm::flat) == Algorithm::flat;
-  const bool pays = task.mappings == Mappings::kept || setting.shared_gpu;
+  const bool pays = task.form == Form::plan || (task.form == Form::blocking && setting.shared_gpu);
   return can && (options.transport == Transport::single_copy ||
                  (options.transport == Transport::automatic && pays));
 }
 
-/// Each hand-over between device rings costs a kernel and a fence, or a time slice where ranks
-/// share a GPU. Short data is through host memory before that.
+/// Each hand-over between device rings costs a kernel and a fence. Where ranks share a GPU it also
+/// costs a time slice, and copies to and from the host do not.
+std::size_t least_unstaged_bytes(const Setting& setting, const Task& task, bool pushes) {
+  if (pushes && task.form == Form::plan) return 0;
+  if (!setting.shared_gpu) return 256 * kib;
+  constexpr std::array<std::size_t, all_collectives.size()> per_rank{512,  640,  768,
+                                                                     1280, 1280, 1280};
+  return (pushes ? 192 : per_rank.at(static_cast<std::size_t>(task.collective))) * kib *
+         std::min(setting.ranks, 8);
+}
+
 bool should_stage(const Setting& setting, const Task& task, const CollectiveOptions& options) {
   const Transport transport = options.transport;
   if (transport == Transport::staged) return true;
   if (!task.device) return false;
-  if (task.mappings == Mappings::kept && should_push(setting, task, options)) return false;
   if (!setting.device_ipc || transport == Transport::mpi || transport == Transport::messages) {
     return true;
   }
-  const std::size_t per_rank = task.collective == Collective::broadcast ? 256 * kib : 512 * kib;
   return transport == Transport::automatic && setting.ranks > 1 &&
-         total_bytes(setting, task) < per_rank * std::min(setting.ranks, 8);
+         total_bytes(setting, task) <
+             least_unstaged_bytes(setting, task, should_push(setting, task, options));
 }
 
 bool should_call_library(const Setting& setting, const Task& task) {
@@ -102,8 +111,11 @@ Algorithm on_one_node(const Setting& setting, const Task& task) {
 }
 
 bool single_copy_pays(const Setting& setting, const Task& task) {
-  return task.collective == Collective::alltoall && task.block_bytes >= 64 * kib &&
-         !task.in_place && !setting.quick_rings && !setting.threads;
+  if (setting.quick_rings || setting.threads) return false;
+  if (task.collective == Collective::broadcast) {
+    return setting.ranks == 2 && setting.nodes == 1 && task.block_bytes >= 128 * kib;
+  }
+  return task.collective == Collective::alltoall && task.block_bytes >= 64 * kib && !task.in_place;
 }
 
 std::size_t chunk_for(const Setting& setting, const Task& task, const CollectiveChoice& choice) {

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include <portolan/comm/collective/options.hpp>
+#include <portolan/comm/collective/call.hpp>
 
 namespace portolan::comm::collective {
 
@@ -20,16 +20,13 @@ struct Setting {
   bool crowded = false;     ///< Whether ranks outnumber cores anywhere.
 };
 
-/// How the root of a device broadcast would get at the other ranks' outputs.
-enum class Mappings : std::uint8_t { for_each_call, kept, refused };
-
 struct Task {
   Collective collective = Collective::broadcast;
   std::size_t block_bytes = 0;
   portable::Number number = portable::Number::uint8;
   bool device = false;
   bool in_place = false;  ///< The ranks of a broadcast or reduce differ in this.
-  Mappings mappings = Mappings::for_each_call;
+  Form form = Form::blocking;
 };
 
 /// Fills in what `options` leave open, and replaces what the setting does not allow. The chunk

@@ -275,8 +275,8 @@ TEST_F(Collectives, PlansRefuseOnAllRanksWhatOneGetsWrong) {
   const Vector three = filled(3, 1);
   const Vector mine = filled(me == 1 ? 4 : 3, 1);
   EXPECT_REFUSAL((void)plan_allreduce(world, three, mine, Sum{}),
-                 "rank 1: allreduce: the input is 3");
-  EXPECT_REFUSAL((void)plan_broadcast(world, mine, Root{0}), "rank 1: plans broadcast of 4 ");
+                 "allreduce on rank 1: the input is 3");
+  EXPECT_REFUSAL((void)plan_broadcast(world, mine, Root{0}), "Rank 1 has broadcast of 4 ");
   EXPECT_REFUSAL((void)plan_broadcast(world, three, Root{me}), "root 1");
   const auto plan_in_own_layout = [&] {
     return me == 0 ? plan_broadcast(world, Left{"left", 2, 3}, Root{0})
