@@ -14,16 +14,15 @@ std::size_t Executor::longest_slice(const Program& program) const {
          Slicing::grain;
 }
 
-void Executor::begin(const Job& job, const std::byte* input, std::byte* output, std::byte* boxes) {
+void Executor::begin(const Job& job, const std::byte* input, std::byte* output, std::byte* mail) {
   job_ = &job;
   input_ = const_cast<std::byte*>(input);  // no program has it as a target
   output_ = output;
-  landings_ = boxes;
   has_mail_ = !job.program->incoming.empty() || !job.program->outgoing.empty();
   in_flag_lines_ = job.slicing.slice <= sizeof(FlagLine::payload) && !folds_->queues();
   fold_.arithmetic = job.arithmetic;
   round_ = 0;
-  if (has_mail_) mailbox_.open(*job.program, job.slicing, boxes + landing_bytes(job));
+  if (has_mail_) mailbox_.open(*job.program, job.slicing, mail);
   open_round();
 }
 
@@ -156,8 +155,6 @@ std::byte* Executor::address(const Operand& operand, std::size_t start) const {
     case Operand::Kind::slot:
       return in_flag_lines_ ? rings_.line(operand.peer, operand.index).payload.data()
                             : rings_.slots(operand.peer) + operand.index * slicing.stride();
-    case Operand::Kind::landing:
-      return landings_ + operand.index * slicing.stride();
     case Operand::Kind::inbox:
       return mailbox_.inbox(operand.index);
     default:

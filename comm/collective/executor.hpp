@@ -32,11 +32,8 @@ class Executor {
   [[nodiscard]] std::size_t longest_slice(const Program& program) const;
 
   /// All ranks begin the same jobs in the same order, each when their last one is done. `job`
-  /// must last until then. `boxes` has box_bytes() bytes that MPI and the folds can reach.
-  void begin(const Job& job, const std::byte* input, std::byte* output, std::byte* boxes);
-  [[nodiscard]] static std::size_t box_bytes(const Job& job) {
-    return landing_bytes(job) + Mailbox::bytes_for(*job.program, job.slicing);
-  }
+  /// must last until then. `mail` has Mailbox::bytes_for() bytes that MPI and the folds can reach.
+  void begin(const Job& job, const std::byte* input, std::byte* output, std::byte* mail);
 
   /// Does all that can be done without waiting for another rank. True when the job is done.
   bool advance();
@@ -45,9 +42,6 @@ class Executor {
   Rings& rings() { return rings_; }
 
  private:
-  static std::size_t landing_bytes(const Job& job) {
-    return job.program->landings * job.slicing.stride();
-  }
   void open_round();
   bool try_round();
   void use_idle_time();
@@ -67,7 +61,6 @@ class Executor {
   const Job* job_ = nullptr;
   std::byte* input_ = nullptr;
   std::byte* output_ = nullptr;
-  std::byte* landings_ = nullptr;
   bool has_mail_ = false;
   bool in_flag_lines_ = false;  // slices are so short that they travel beside their flags
   std::size_t round_ = 0;

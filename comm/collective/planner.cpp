@@ -11,9 +11,9 @@ namespace {
 
 using transport::Place;
 
-ChunkAccess access_of(const Operation& operation) {
+InputAccess access_of(const Operation& operation) {
   const bool lends = operation.choice.transport == CollectiveTransport::single_copy;
-  return lends && !operation.pushes ? ChunkAccess::lent : ChunkAccess::through_ring;
+  return lends && !operation.pushes ? InputAccess::lent : InputAccess::through_ring;
 }
 
 /// Tells apart the programs of one communicator.
@@ -102,10 +102,9 @@ const Program& Planner::built_in_program(const Operation& operation) {
   const std::uint64_t key = program_key(operation);
   if (const auto found = programs_.find(key); found != programs_.end()) return found->second;
   const Setting& setting = workspace_->setting();
-  if (access_of(operation) == ChunkAccess::lent && operation.collective == Collective::broadcast &&
-      operation.choice.algorithm == Algorithm::flat && setting.nodes == 1 && setting.ranks > 1) {
-    return programs_.emplace(key, split_broadcast(rank_, setting.ranks, operation.root))
-        .first->second;
+  if (access_of(operation) == InputAccess::lent && operation.collective == Collective::broadcast &&
+      operation.choice.algorithm == Algorithm::flat && setting.nodes == 1 && setting.ranks == 2) {
+    return programs_.emplace(key, split_broadcast(rank_, operation.root)).first->second;
   }
   ScheduleRequest request{operation.collective,
                           operation.choice.algorithm.value_or(Algorithm::flat), setting.ranks,

@@ -14,9 +14,8 @@ using Kind = Operand::Kind;
 struct Value {
   Chunk chunk;
   bool needed_by_owner = false;
-  bool needed_on_node = false;   // by another rank
-  std::vector<Chunk> near_uses;  // the targets of those ranks' steps
-  std::vector<int> far_ranks;    // on other nodes; only those in touch with the compiling rank
+  bool needed_on_node = false;  // by another rank
+  std::vector<int> far_ranks;   // on other nodes; only those in touch with the compiling rank
   int flag = -1;
   bool has_slot = false;
   int inbox = -1;
@@ -26,7 +25,7 @@ struct Value {
 class Compiler {
  public:
   Compiler(const Schedule& schedule, int rank, std::span<const transport::Seat> seats,
-           ChunkAccess access)
+           InputAccess access)
       : schedule_{schedule},
         writers_{schedule},
         me_{rank},
@@ -54,7 +53,7 @@ class Compiler {
   [[nodiscard]] bool near(int a, int b) const { return seats_[a].node == seats_[b].node; }
 
   [[nodiscard]] bool lent(const Value& value) const {
-    return access_ == ChunkAccess::lent && value.chunk.buffer != BufferKind::scratch;
+    return access_ == InputAccess::lent && value.chunk.buffer == BufferKind::input;
   }
 
   Value& value_of(StepId step) { return values_[step.rank][inputs_ + step.step]; }
@@ -84,20 +83,18 @@ class Compiler {
   void find_needs() {
     for (const auto& table : schedule_.steps) {
       for (const Step& step : table) {
-        for (const StepId wait : step.waits) need(value_of(wait), step.target);
-        for (const Chunk& source : step.sources) need(value_of(source), step.target);
+        for (const StepId wait : step.waits) need(value_of(wait), step.target.rank);
+        for (const Chunk& source : step.sources) need(value_of(source), step.target.rank);
       }
     }
   }
 
-  void need(Value& value, const Chunk& use) const {
+  void need(Value& value, int reader) const {
     const int owner = value.chunk.rank;
-    const int reader = use.rank;
     if (reader == owner) {
       value.needed_by_owner = true;
     } else if (near(reader, owner)) {
       value.needed_on_node = true;
-      if (owner == me_) value.near_uses.push_back(use);
     } else if ((reader == me_ || owner == me_) &&
                (value.far_ranks.empty() || value.far_ranks.back() != reader)) {
       value.far_ranks.push_back(reader);
@@ -169,16 +166,14 @@ class Compiler {
     return move;
   }
 
-  void lend_if_needed(const Value& value) {
-    if (!value.needed_on_node || !lent(value)) return;
-    add({Move::Kind::lend, piece_of(value.chunk), {own_block(value.chunk)}, {}, value.flag});
-    program_.lends = true;
-  }
-
   void offer_input(const Value& value) {
-    lend_if_needed(value);
+    const Operand source = own_block(value.chunk);
+    if (value.needed_on_node && lent(value)) {
+      add({Move::Kind::lend, piece_of(value.chunk), {source}, {}, value.flag});
+      program_.lends = true;
+    }
     if (Move move = deliver(value); !move.targets.empty()) {
-      move.sources = {own_block(value.chunk)};
+      move.sources = {source};
       add(std::move(move));
     }
   }
@@ -205,40 +200,23 @@ class Compiler {
     for (const Chunk& source : step.sources) await(value_of(source));
     track_in_place(step);
 
-    const Value& result = value_of(step.target);
-    Move move = deliver(result);
+    Move move = deliver(value_of(step.target));
     if (move.targets.empty()) return;
-    if (step.sources.size() == 1 && borrows(step.sources.front())) {
-      move.sources = {move.targets.back()};
-      add({Move::Kind::fetch, move.piece, {locate(value_of(step.sources.front()))}, move.sources});
+    for (const Chunk& source : step.sources) {
+      if (move.sources.size() == portable::Fold::max_sources) {
+        add({Move::Kind::fold, move.piece, std::move(move.sources), {slot(me_, 0)}});
+        move.sources = {slot(me_, 0)};
+      }
+      move.sources.push_back(locate(value_of(source)));
+    }
+    if (lent(value_of(step.sources.front())) && move.sources.front().kind == Kind::slot) {
+      const Operand landing = move.targets.back();
+      add({Move::Kind::fetch, move.piece, move.sources, {landing}});
+      move.sources = {landing};
       move.targets.pop_back();
       move.sends_from.reset();
-    } else {
-      gather_sources(step, move);
     }
     add(std::move(move));
-    lend_if_needed(result);
-  }
-
-  [[nodiscard]] bool borrows(const Chunk& chunk) {
-    return chunk.rank != me_ && near(chunk.rank, me_) && lent(value_of(chunk));
-  }
-
-  /// Adds the moves that bring the step's sources within the reach of one fold.
-  void gather_sources(const Step& step, Move& fold) {
-    int landings = 0;
-    for (const Chunk& chunk : step.sources) {
-      if (fold.sources.size() == portable::Fold::max_sources) {
-        add({Move::Kind::fold, fold.piece, std::move(fold.sources), {slot(me_, 0)}});
-        fold.sources = {slot(me_, 0)};
-        landings = 0;
-      }
-      Operand& source = fold.sources.emplace_back(locate(value_of(chunk)));
-      if (!borrows(chunk)) continue;
-      const Operand landing{Kind::landing, landings++};
-      add({Move::Kind::fetch, fold.piece, {std::exchange(source, landing)}, {landing}});
-      program_.landings = std::max(program_.landings, landings);
-    }
   }
 
   /// In place, an output chunk replaces an input chunk, which must have no reader left.
@@ -256,21 +234,15 @@ class Compiler {
       return;
     }
     overwritten_[replaced.index] = true;
-    // A chunk that was made from the lent input shows that its maker is done with it.
     const Value& input = value_of(replaced);
-    const auto is_done = [&](const Chunk& use) {
-      return std::ranges::count(step.sources, use) > 0;
-    };
-    if (lent(input) && !std::ranges::all_of(input.near_uses, is_done)) {
-      program_.works_in_place = false;
-    }
+    if (lent(input) && input.needed_on_node) program_.works_in_place = false;
   }
 
   const Schedule& schedule_;
   Writers writers_;
   int me_;
   std::span<const transport::Seat> seats_;
-  ChunkAccess access_;
+  InputAccess access_;
   int inputs_;                              // chunks in a rank's input
   std::vector<std::vector<Value>> values_;  // by rank
   std::vector<bool> overwritten_;
@@ -281,37 +253,27 @@ class Compiler {
 }  // namespace
 
 Program compile(const Schedule& schedule, int rank, std::span<const transport::Seat> seats,
-                ChunkAccess access) {
+                InputAccess access) {
   return Compiler{schedule, rank, seats, access}.run();
 }
 
-// Flag p lends piece p. The root has no need to lend piece 0, and says by that flag that it is
-// stored.
-Program split_broadcast(int rank, int ranks, int root) {
-  Program program{.stages = {{}}, .pieces = ranks, .flags = ranks, .writes_ring = true};
+// Flag 0 lends half of a rank's View, and the root's flag 1 says that it has stored its half.
+Program split_broadcast(int rank, int root) {
+  using enum Move::Kind;
   const Operand input{Kind::input};
   const Operand output{Kind::output};
-  std::vector<Stage>& stages = program.stages;
-  if (rank != root) {
-    stages.back().moves.push_back({Move::Kind::lend, 0, {output}, {}, 0});
-    for (int piece = 1; piece < ranks; ++piece) {
-      const Operand lent{Kind::slot, piece, root};
-      stages.push_back({.flags = {lent}, .moves = {{Move::Kind::fetch, piece, {lent}, {output}}}});
-    }
-    stages.push_back({.flags = {{Kind::slot, 0, root}}});
-    return program;
-  }
-  program.lends = true;
-  for (int piece = 1; piece < ranks; ++piece) {
-    stages.back().moves.push_back({Move::Kind::lend, piece, {input}, {}, piece});
-  }
-  for (int step = 1; step < ranks; ++step) {
-    const Operand lent{Kind::slot, 0, (root + step) % ranks};
-    stages.push_back({.flags = {lent}, .moves = {{Move::Kind::store, 0, {input}, {lent}}}});
-  }
-  stages.back().moves.back().raises = 0;
-  for (int piece = 0; piece < ranks; ++piece) {
-    stages.back().moves.push_back({Move::Kind::fold, piece, {input}, {output}});
+  const Operand lent{Kind::slot, 0, 1 - rank};
+  Program program{.pieces = 2, .flags = 2, .writes_ring = true, .lends = rank == root};
+  if (rank == root) {
+    program.stages = {{.moves = {{lend, 1, {input}, {}, 0}}},
+                      {.flags = {lent},
+                       .moves = {{store, 0, {input}, {lent}, 1},
+                                 {fold, 0, {input}, {output}},
+                                 {fold, 1, {input}, {output}}}}};
+  } else {
+    program.stages = {{.moves = {{lend, 0, {output}, {}, 0}}},
+                      {.flags = {lent}, .moves = {{fetch, 1, {lent}, {output}}}},
+                      {.flags = {{Kind::slot, 1, root}}}};
   }
   return program;
 }

@@ -14,12 +14,11 @@ namespace portolan::comm::collective {
 /// Where a slice of a chunk lies.
 struct Operand {
   enum class Kind : std::uint8_t {
-    input,    ///< block `index` of the caller's input
-    output,   ///< block `index` of the caller's output
-    slot,     ///< slot `index` in the ring of `peer`, which may be the caller
-    inbox,    ///< incoming message `index`
-    outbox,   ///< outgoing message `index`
-    landing,  ///< buffer `index` of the rank's own, for a lent chunk on its way into a reduction
+    input,   ///< block `index` of the caller's input
+    output,  ///< block `index` of the caller's output
+    slot,    ///< slot `index` in the ring of `peer`, which may be the caller
+    inbox,   ///< incoming message `index`
+    outbox,  ///< outgoing message `index`
   };
   Kind kind = Kind::input;
   int index = 0;
@@ -63,10 +62,9 @@ struct Program {
   std::vector<Message> incoming;
   std::vector<Message> outgoing;
   int outboxes = 0;
-  int landings = 0;
   int pieces = 1;
   /// The most that any rank needs in a round, so that all rings turn in step. Each slot has a
-  /// flag, and lent chunks have a flag without a slot.
+  /// flag, and lent inputs have a flag without a slot.
   int flags = 0;
   int slots = 0;
   bool writes_ring = false;
@@ -81,20 +79,20 @@ constexpr int in_place_offset(Collective collective, int rank) {
   return collective == Collective::reduce_scatter ? -rank : 0;
 }
 
-/// How ranks on one node get each other's inputs and outputs. Scratch always takes the rings.
-enum class ChunkAccess : std::uint8_t {
+/// How ranks on one node get each other's inputs.
+enum class InputAccess : std::uint8_t {
   through_ring,
-  lent,  ///< in a single copy, from the owner's memory
+  lent,  ///< in a single copy, from the owner's memory; for collectives that do not reduce
 };
 
 /// The program of `rank` for a schedule that passes check(). Chunks reach ranks on the same node
 /// through the writer's ring, and others as messages; either store is part of the fold that
 /// makes the chunk.
 Program compile(const Schedule& schedule, int rank, std::span<const transport::Seat> seats,
-                ChunkAccess access);
+                InputAccess access);
 
-/// A flat broadcast on one node in which the root's core helps: it stores the first of `ranks`
-/// pieces into every output, while the other ranks fetch the rest.
-Program split_broadcast(int rank, int ranks, int root);
+/// A broadcast between two ranks on a node that puts both cores to work: the root stores one half
+/// in the other's output, while that fetches the second half.
+Program split_broadcast(int rank, int root);
 
 }  // namespace portolan::comm::collective

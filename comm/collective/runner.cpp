@@ -35,8 +35,8 @@ void Runner::reserve(const Operation& operation) {
   }
   // A GPU's folds read and write messages in pinned memory, so MPI never sees a device pointer.
   if (const Job& job = operation.job; job.program != nullptr) {
-    boxes_ = buffer(place == Place::device ? Place::pinned : Place::host, boxes,
-                    Executor::box_bytes(job));
+    mail_ = buffer(place == Place::device ? Place::pinned : Place::host, mail,
+                   Mailbox::bytes_for(*job.program, job.slicing));
   }
 }
 
@@ -66,7 +66,7 @@ void Runner::begin(const Operation& operation, Blocking blocking) {
     if (operation.pushes) {
       push_.emplace(operation, input_, output_, executor_->rings(), workspace_->device_folds());
     } else {
-      executor_->begin(operation.job, input_, output_, boxes_);
+      executor_->begin(operation.job, input_, output_, mail_);
     }
   } else {
     executor_ = nullptr;
@@ -83,7 +83,7 @@ bool Runner::advance_exchange() {
     if (progress == Push::Progress::waiting) return false;
     push_.reset();
     if (progress == Push::Progress::done) return true;
-    executor_->begin(operation_->job, input_, output_, boxes_);
+    executor_->begin(operation_->job, input_, output_, mail_);
   }
   if (executor_ != nullptr) return executor_->advance();
   int done = 1;

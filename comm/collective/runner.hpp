@@ -28,7 +28,7 @@ class Runner {
   bool advance();
 
  private:
-  enum Use { packed_input, packed_output, boxes, uses };
+  enum Use { packed_input, packed_output, mail, uses };
 
   std::byte* buffer(transport::Place place, Use use, std::size_t bytes);
   void copy(portable::Direction direction, const Side& side, std::byte* packed) const;
@@ -43,7 +43,7 @@ class Runner {
   const Operation* operation_ = nullptr;
   std::byte* input_ = nullptr;
   std::byte* output_ = nullptr;
-  std::byte* boxes_ = nullptr;
+  std::byte* mail_ = nullptr;
   std::optional<Push> push_;
   Executor* executor_ = nullptr;  // null while the MPI library does the work
   LibraryCall library_;

@@ -128,8 +128,6 @@ std::size_t chunk_for(const Setting& setting, const Task& task, const Collective
   }
   if (setting.threads && task.block_bytes >= 512 * kib) return as_long_as_fits;
   if (setting.ranks == 1) return 128 * kib;
-  // What is fetched for a reduction should still be in the cache when that reads it.
-  if (choice.transport == Transport::single_copy && reduces(task.collective)) return 256 * kib;
   if (choice.transport == Transport::single_copy || setting.crowded) return as_long_as_fits;
   // A pipeline of several stages needs short slices to fill.
   if (choice.algorithm == Algorithm::binomial_tree || choice.algorithm == Algorithm::chain) {
@@ -155,7 +153,8 @@ Transport transport_for(const Setting& setting, const Task& task, const Collecti
     return should_push(setting, task, options) ? Transport::single_copy : Transport::shared;
   const bool lends =
       options.transport == Transport::single_copy || (is_open && single_copy_pays(setting, task));
-  return setting.single_copy && lends ? Transport::single_copy : Transport::shared;
+  const bool can_lend = setting.single_copy && !reduces(task.collective);
+  return can_lend && lends ? Transport::single_copy : Transport::shared;
 }
 
 }  // namespace

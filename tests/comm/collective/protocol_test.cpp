@@ -49,7 +49,7 @@ void solve(Executor& executor, const Problem& problem, int rank, std::size_t chu
   for (int r = 0; r < problem.ranks; ++r) seats[r] = {0, r};
   const Program program =
       compile(generate({problem.collective, problem.algorithm, problem.ranks, problem.root}), rank,
-              seats, ChunkAccess::through_ring);
+              seats, InputAccess::through_ring);
   const Job job{&program,
                 {problem.block_bytes(), static_cast<std::size_t>(program.pieces),
                  std::min(chunk_bytes, executor.longest_slice(program))},
