@@ -1,8 +1,15 @@
 #include <portolan/comm/collective/executor.hpp>
 
+#include <cstring>
 #include <utility>
 
 namespace portolan::comm::collective {
+namespace {
+
+/// Up to here, a slice's time goes on handing over cache lines and not on copying.
+constexpr std::size_t short_slice = 2 << 10;
+
+}  // namespace
 
 Executor::Executor(Rings rings, portable::FoldRunner& folds, MPI_Comm comm, const PeerMemory* peers)
     : rings_{std::move(rings)}, folds_{&folds}, mailbox_{comm}, peers_{peers} {}
@@ -14,12 +21,14 @@ std::size_t Executor::longest_slice(const Program& program) const {
          Slicing::grain;
 }
 
-void Executor::begin(const Job& job, const std::byte* input, std::byte* output, std::byte* mail) {
+[[gnu::flatten]] void Executor::begin(const Job& job, const std::byte* input, std::byte* output,
+                                      std::byte* mail) {
   job_ = &job;
   input_ = const_cast<std::byte*>(input);  // no program has it as a target
   output_ = output;
-  has_mail_ = !job.program->incoming.empty() || !job.program->outgoing.empty();
+  has_mail_ = job.program->has_mail();
   in_flag_lines_ = job.slicing.slice <= sizeof(FlagLine::payload) && !folds_->queues();
+  is_short_ = job.slicing.slice <= short_slice && !folds_->queues() && !has_mail_;
   fold_.arithmetic = job.arithmetic;
   round_ = 0;
   if (has_mail_) mailbox_.open(*job.program, job.slicing, mail);
@@ -33,7 +42,8 @@ void Executor::open_round() {
   stage_ = 0;
 }
 
-bool Executor::advance() {
+// Flattened, since the layers of calls would take longer than a short message does.
+[[gnu::flatten]] bool Executor::advance() {
   while (round_ < job_->slicing.rounds) {
     if (!try_round()) return false;
     rings_.close_round();
@@ -52,21 +62,22 @@ bool Executor::try_round() {
   for (; stage_ < program.stages.size(); ++stage_) {
     if (!ready(program.stages[stage_])) return false;
     run(program.stages[stage_]);
-    if (stage_ == 0 && round_ + 1 == job_->slicing.rounds) use_idle_time();
+    if (round_ + 1 == job_->slicing.rounds) prepare_next_call();
   }
   return true;
 }
 
-/// The rank has handed over its input. While the others read that, it prepares for the next call.
-void Executor::use_idle_time() {
+/// Once the rank has handed over its input, it takes back the lines that a like call would use.
+void Executor::prepare_next_call() {
   const Program& program = *job_->program;
   if (!program.writes_ring || !program.stages.front().flags.empty() || folds_->queues()) return;
-  if (in_flag_lines_) {
-    // With more readers, some would take the flags away again before they are raised.
-    if (rings_.ranks() == 2) rings_.reclaim_next_flags();
-  } else if (program.stages.size() == 1 && job_->slicing.slice >= 1024) {
-    rings_.reclaim_next_slots();
-  }
+  // With more readers, some would take the flags away again before they are raised.
+  const bool is_pair = rings_.ranks() == 2;
+  if (is_pair && stage_ == 0) rings_.reclaim_next_flags();
+  if (in_flag_lines_ || stage_ + 1 < program.stages.size()) return;
+  // A rank that only sends has time for it. Others are done last, and spare only a few stores.
+  const bool pays = stage_ == 0 ? is_pair || job_->slicing.slice >= 1024 : is_pair && is_short_;
+  if (pays) rings_.reclaim_next_slots();
 }
 
 bool Executor::ready(const Stage& stage) {
@@ -100,6 +111,7 @@ void Executor::run(const Move& move) {
   };
   switch (move.kind) {
     case Move::Kind::fold:
+      if (is_short_ && move.sources.size() == 1) return copy_short(move, start, bytes);
       return fold(move, start, bytes);
     case Move::Kind::lend:
       return rings_.line(rings_.me(), move.raises).put(address(source, start));
@@ -108,6 +120,13 @@ void Executor::run(const Move& move) {
     case Move::Kind::store:
       const Operand& target = move.targets.front();
       return peers_->write(target.peer, lent(target), address(source, start), bytes);
+  }
+}
+
+void Executor::copy_short(const Move& move, std::size_t start, std::size_t bytes) const {
+  const std::byte* from = address(move.sources.front(), start);
+  for (const Operand& target : move.targets) {
+    if (std::byte* to = address(target, start); to != from) std::memcpy(to, from, bytes);
   }
 }
 

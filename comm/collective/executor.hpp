@@ -44,10 +44,11 @@ class Executor {
  private:
   void open_round();
   bool try_round();
-  void use_idle_time();
+  void prepare_next_call();
   bool ready(const Stage& stage);
   void run(const Stage& stage);
   void run(const Move& move);
+  void copy_short(const Move& move, std::size_t start, std::size_t bytes) const;
   void fold(const Move& move, std::size_t start, std::size_t bytes);
   void signal(const Move& move);
   [[nodiscard]] const Operand* sent_in_place(const Move& move) const;
@@ -63,6 +64,7 @@ class Executor {
   std::byte* output_ = nullptr;
   bool has_mail_ = false;
   bool in_flag_lines_ = false;  // slices are so short that they travel beside their flags
+  bool is_short_ = false;
   std::size_t round_ = 0;
   std::size_t stage_ = 0;
   portable::Fold fold_;

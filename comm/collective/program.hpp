@@ -71,6 +71,8 @@ struct Program {
   bool lends = false;
   /// Whether the output may lie on the input: see `in_place_offset`.
   bool works_in_place = true;
+
+  [[nodiscard]] bool has_mail() const { return !incoming.empty() || !outgoing.empty(); }
 };
 
 /// How many blocks the input starts after the output when a collective runs in place.

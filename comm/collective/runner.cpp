@@ -34,7 +34,7 @@ void Runner::reserve(const Operation& operation) {
     output_ = operation.packs_output ? buffer(place, packed_output, output.bytes) : output.data;
   }
   // A GPU's folds read and write messages in pinned memory, so MPI never sees a device pointer.
-  if (const Job& job = operation.job; job.program != nullptr) {
+  if (const Job& job = operation.job; job.program != nullptr && job.program->has_mail()) {
     mail_ = buffer(place == Place::device ? Place::pinned : Place::host, mail,
                    Mailbox::bytes_for(*job.program, job.slicing));
   }
