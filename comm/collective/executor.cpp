@@ -31,7 +31,10 @@ std::size_t Executor::longest_slice(const Program& program) const {
   is_short_ = job.slicing.slice <= short_slice && !folds_->queues() && !has_mail_;
   fold_.arithmetic = job.arithmetic;
   round_ = 0;
-  if (has_mail_) mailbox_.open(*job.program, job.slicing, mail);
+  if (has_mail_) {
+    const bool output_is_free = !job.overwrites_input && input != output && !folds_->queues();
+    mailbox_.open(*job.program, job.slicing, mail, output_is_free ? output : nullptr);
+  }
   open_round();
 }
 

@@ -26,10 +26,12 @@ std::size_t Mailbox::bytes_for(const Program& program, const Slicing& slicing) {
   return std::min(slicing.rounds, rounds_in_flight) * boxes_of(program) * slicing.stride();
 }
 
-void Mailbox::open(const Program& program, const Slicing& slicing, std::byte* memory) {
+void Mailbox::open(const Program& program, const Slicing& slicing, std::byte* memory,
+                   std::byte* output) {
   program_ = &program;
   slicing_ = slicing;
   memory_ = memory;
+  output_ = output;
   for (std::size_t round = 0; round < rounds_in_flight; ++round) post_receives(round);
 }
 
@@ -54,7 +56,7 @@ bool Mailbox::arrived(int message) {
 }
 
 void Mailbox::send(int message, const std::byte* data) {
-  const auto [rank, piece, box] = program_->outgoing[message];
+  const auto& [rank, piece, box, output_block] = program_->outgoing[message];
   PORTOLAN_MPI(MPI_Isend, data != nullptr ? data : outbox(box),
                static_cast<int>(slicing_.length(piece, round_)), MPI_BYTE, rank, tag, comm_,
                &sends_[round_ % rounds_in_flight].emplace_back());
@@ -64,12 +66,18 @@ std::byte* Mailbox::box_of(std::size_t round, std::size_t box) const {
   return memory_ + (round % rounds_in_flight * boxes_of(*program_) + box) * slicing_.stride();
 }
 
+std::byte* Mailbox::inbox_of(std::size_t round, int box) const {
+  const Message& message = program_->incoming[box];
+  if (output_ == nullptr || !message.output_block) return box_of(round, box);
+  return output_ + *message.output_block * slicing_.block + slicing_.start(message.piece, round);
+}
+
 void Mailbox::post_receives(std::size_t round) {
   if (round >= slicing_.rounds) return;
   std::vector<MPI_Request>& requests = receives_[round % rounds_in_flight];
   requests.clear();
-  for (const auto [rank, piece, box] : program_->incoming) {
-    PORTOLAN_MPI(MPI_Irecv, box_of(round, box), static_cast<int>(slicing_.length(piece, round)),
+  for (const auto& [rank, piece, box, output_block] : program_->incoming) {
+    PORTOLAN_MPI(MPI_Irecv, inbox_of(round, box), static_cast<int>(slicing_.length(piece, round)),
                  MPI_BYTE, rank, tag, comm_, &requests.emplace_back());
   }
 }

@@ -202,6 +202,10 @@ class Compiler {
 
     Move move = deliver(value_of(step.target));
     if (move.targets.empty()) return;
+    if (const int inbox = value_of(step.sources.front()).inbox;
+        inbox >= 0 && step.sources.size() == 1 && step.target.buffer == BufferKind::output) {
+      program_.incoming[inbox].output_block = own_block(step.target).index;
+    }
     for (const Chunk& source : step.sources) {
       if (move.sources.size() == portable::Fold::max_sources) {
         add({Move::Kind::fold, move.piece, std::move(move.sources), {slot(me_, 0)}});

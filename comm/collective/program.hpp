@@ -53,6 +53,8 @@ struct Message {
   int rank = 0;
   int piece = 0;
   int box = 0;  ///< Outgoing messages with the same content share one.
+  /// The block of the output that an incoming message is copied to, if any. It may arrive there.
+  std::optional<int> output_block;
 };
 
 /// What a rank does in each round, that is, for each slice of the chunks.
