@@ -71,9 +71,12 @@ bool should_call_library(const Setting& setting, const Task& task) {
   }
   if (setting.nodes == setting.ranks || task.collective == Collective::alltoall) return true;
   // Ranks that wait for a core pay for each of the two levels.
-  if (task.collective == Collective::reduce_scatter && setting.crowded &&
-      task.block_bytes < 8 * kib)
+  const bool gathers_little =
+      task.collective == Collective::allgather && setting.ranks < 2 * setting.nodes;
+  if ((task.collective == Collective::reduce_scatter || gathers_little) && setting.crowded &&
+      task.block_bytes < 8 * kib) {
     return true;
+  }
   // These send each block in a message of its own, where MPI joins them.
   const bool in_blocks = !has_root(task.collective) && task.collective != Collective::allreduce;
   return in_blocks && (setting.ranks > most_ranks_with_own_chunks ||

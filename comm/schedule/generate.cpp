@@ -196,7 +196,8 @@ class Generator {
     return active;
   }
 
-  [[nodiscard]] int leader(int group) const { return groups_.members(group).front(); }
+  /// The last member, since programs tend to give the first rank other work.
+  [[nodiscard]] int leader(int group) const { return groups_.members(group).back(); }
 
   Algorithm algorithm_;
   TreeShape shape_;
