@@ -28,6 +28,8 @@ struct CollectiveCase {
   CollectiveMethod method = CollectiveMethod::library;
   comm::CollectiveOptions options;
   CallForm form = CallForm::blocking;
+  /// Whether calls take turns on two sets of buffers, so that none is just like the last.
+  bool varies = false;
   bool in_place = false;
   std::size_t stride = 1;
 
@@ -79,6 +81,7 @@ inline constexpr auto op_names = std::to_array<Named<comm::Reduction>>({
 
 inline constexpr auto form_names = std::to_array<Named<CallForm>>({
     {"blocking", CallForm::blocking},
+    {"varying", CallForm::blocking},
     {"request", CallForm::request},
     {"plan", CallForm::plan},
 });

@@ -1,5 +1,7 @@
 #include <portolan/bench/collective/timing.hpp>
 
+#include <vector>
+
 #include <portolan/bench/harness/watchdog.hpp>
 
 namespace portolan::bench {
@@ -28,8 +30,13 @@ void require_runnable(const State& state, const comm::Communicator& world,
 std::size_t time_collective(State& state, const comm::Communicator& world,
                             const CollectiveCase& what, const CollectiveTiming& timing) {
   require_runnable(state, world, what);
-  CollectiveWorkload workload{world, what};
+  std::vector<CollectiveWorkload> workloads;
+  workloads.emplace_back(world, what);
+  if (what.varies) workloads.emplace_back(world, what);
+  std::size_t calls = 0;
+  const auto next = [&]() -> CollectiveWorkload& { return workloads[calls++ % workloads.size()]; };
   for (int call = 0; call < timing.warm_up_calls; ++call) {
+    CollectiveWorkload& workload = next();
     workload.refresh();
     workload.run();
     Watchdog::feed();
@@ -37,6 +44,7 @@ std::size_t time_collective(State& state, const comm::Communicator& world,
 
   std::size_t wrong = 0;
   state.measure_rounds([&](Stopwatch& watch) {
+    CollectiveWorkload& workload = next();
     workload.refresh();
     watch.line_up();
     const double start = now();
@@ -50,7 +58,10 @@ std::size_t time_collective(State& state, const comm::Communicator& world,
   state.moves_bytes(bytes);
   state.metric("bus_bandwidth", what.bus_factor(state.ranks()) * bytes / state.seconds() / 1e9,
                "GB/s");
-  const comm::CollectiveChoice& choice = workload.choice();
+  if (const auto seconds = workloads.front().plan_seconds()) {
+    state.metric("plan_time", *seconds * 1e6, "us");
+  }
+  const comm::CollectiveChoice& choice = workloads.front().choice();
   state.detail("choice", to_string(choice));
   state.detail("transport", std::string{name_of(choice.transport)});
   state.detail("staged", choice.staged);

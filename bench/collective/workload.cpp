@@ -133,16 +133,17 @@ void CollectiveWorkload::bind_library(const comm::Communicator& world) {
   };
   const LibraryCalls<View> calls{world, what_, view(input_, input_blocks(what_.collective, ranks_)),
                                  view(output_, output_blocks(what_.collective, ranks_))};
-  if (what_.form == CallForm::plan) {
-    const comm::CollectivePlan plan = calls.plan();
-    choice_ = plan.choice();
-    run_ = [plan] { plan.run(); };
-    return;
-  }
   const auto call = comm::collective::call_of(what_.collective, calls.in, calls.out,
                                               comm::Root{what_.root}, what_.arithmetic.reduction);
   choice_ = comm::collective::choice_for(world, call, what_.options, what_.form);
-  if (what_.form == CallForm::blocking) {
+  if (what_.form == CallForm::plan) {
+    PORTOLAN_MPI(MPI_Barrier, world.mpi());
+    const double start = MPI_Wtime();
+    const comm::CollectivePlan plan = calls.plan();
+    if (what_.method == CollectiveMethod::library) plan_seconds_ = MPI_Wtime() - start;
+    choice_ = plan.choice();
+    run_ = [plan] { plan.run(); };
+  } else if (what_.form == CallForm::blocking) {
     run_ = [calls] { calls.block(); };
   } else {
     run_ = [calls] { calls.start().wait(); };

@@ -36,6 +36,8 @@ class CollectiveWorkload {
 
   /// What `auto` picked, or how a forced method runs.
   [[nodiscard]] const comm::CollectiveChoice& choice() const { return choice_; }
+  /// What making the library's plan took, once the communicator had set up its memory.
+  [[nodiscard]] std::optional<double> plan_seconds() const { return plan_seconds_; }
 
  private:
   [[nodiscard]] Elements block(std::byte* first, int index) const;
@@ -52,6 +54,7 @@ class CollectiveWorkload {
   std::byte* input_ = nullptr;
   std::byte* output_ = nullptr;
   comm::CollectiveChoice choice_;
+  std::optional<double> plan_seconds_;
   std::function<void()> run_;
 };
 

@@ -75,7 +75,7 @@ void run(const Communicator& world, const Call& call, const CollectiveOptions& o
 CollectiveRequest start(const Communicator& world, const Call& call,
                         const CollectiveOptions& options, std::shared_ptr<const void> views);
 
-/// Collective. How one of those two would run the call.
+/// Collective. How the call would run in that form, unless a mapping is refused.
 CollectiveChoice choice_for(const Communicator& world, const Call& call,
                             const CollectiveOptions& options, Form form);
 

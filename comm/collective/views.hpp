@@ -27,11 +27,6 @@ concept ReductionInput =
 namespace collective {
 
 template <class View>
-inline constexpr bool on_device =
-    portable::arch::on_gpu &&
-    Kokkos::SpaceAccessibility<portable::Space, typename View::memory_space>::accessible;
-
-template <class View>
 Array array_of(const View& view) {
   Array array;
   array.data = static_cast<std::byte*>(const_cast<void*>(static_cast<const void*>(view.data())));
@@ -48,13 +43,13 @@ Array array_of(const View& view) {
 template <class In, class Out>
 Call call_of(Collective collective, const In& in, const Out& out, Root root = Root{0},
              Reduction reduction = Reduction::sum) {
-  static_assert(on_device<In> == on_device<Out>,
+  constexpr bool device = portable::arch::on_device<typename Out::memory_space>;
+  static_assert(portable::arch::on_device<typename In::memory_space> == device,
                 "the input and the output must both be on the host or both on the device");
   using T = typename Out::value_type;
   portable::Arithmetic arithmetic{.reduction = reduction};
   if constexpr (portable::Reducible<T>) arithmetic.number = portable::number_of<T>;
-  return {collective,     root.rank,    sizeof(T),    arithmetic,
-          on_device<Out>, array_of(in), array_of(out)};
+  return {collective, root.rank, sizeof(T), arithmetic, device, array_of(in), array_of(out)};
 }
 
 /// Keeps two Views alive.

@@ -43,9 +43,8 @@ bool any_gpu_is_shared(const Communicator& world) {
 std::size_t share_first(const Communicator& world, Place place, std::size_t extra_bytes,
                         std::span<const std::size_t> capacities, transport::Segment& segment) {
   for (const std::size_t capacity : capacities) {
-    segment = world.share(place, extra_bytes + capacity);
-    if (all_of(world.mpi(), static_cast<bool>(segment))) return capacity;
-    segment = {};
+    segment = world.share_everywhere(place, extra_bytes + capacity);
+    if (segment) return capacity;
   }
   return 0;
 }

@@ -56,7 +56,7 @@ class SharedField {
   template <std::size_t N, std::integral... Int>
   SharedField(const Grid<N>& grid, const std::type_identity_t<Width<N>>& width, Int... components) {
     using T = typename View::value_type;
-    constexpr bool device = halo_impl::device_memory<typename View::memory_space>;
+    constexpr bool device = portable::arch::on_device<typename View::memory_space>;
     static_assert(!device || std::is_same_v<typename View::memory_space, portable::Memory>,
                   "a SharedField is in host memory or in the default device memory");
     const auto make = [&](auto... extents) {

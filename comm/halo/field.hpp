@@ -47,11 +47,6 @@ constexpr WordOp add_op() {
 template <class T>
 concept AnyView = Kokkos::is_view<T>::value;
 
-/// Whether Views in `Memory` are worked on by GPU kernels.
-template <class Memory>
-inline constexpr bool device_memory =
-    portable::arch::on_gpu && Kokkos::SpaceAccessibility<portable::Space, Memory>::accessible;
-
 }  // namespace halo_impl
 
 /// Any writable View, with its type erased. It shares ownership of the View's memory.
@@ -74,7 +69,7 @@ class Field {
     shape_.axes = static_cast<std::uint8_t>(View::rank);
     shape_.copy = halo_impl::copy_op<T>();
     shape_.add = halo_impl::add_op<T>();
-    shape_.on_device = halo_impl::device_memory<typename View::memory_space>;
+    shape_.on_device = portable::arch::on_device<typename View::memory_space>;
     for (std::size_t axis = 0; axis < shape_.axes; ++axis) {
       shape_.extents[axis] = static_cast<std::int64_t>(view.extent(axis));
       shape_.strides[axis] = static_cast<std::int64_t>(view.stride(axis) * sizeof(T));

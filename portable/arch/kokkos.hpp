@@ -23,6 +23,12 @@ inline constexpr bool host_accessible =
 /// Whether `Space` runs on a GPU.
 inline constexpr bool on_gpu = !host_accessible<Memory>;
 
+/// Whether a GPU's kernels work on Views in `MemorySpace`, which takes in pinned and managed
+/// memory.
+template <class MemorySpace>
+inline constexpr bool on_device =
+    on_gpu && Kokkos::SpaceAccessibility<Space, MemorySpace>::accessible;
+
 /// The level for team scratch. A CPU has no fast one, and its level 0 is kept needlessly small.
 inline constexpr int scratch_level = on_gpu ? 0 : 1;
 

@@ -26,7 +26,7 @@ void expect_all_pass(Collective collective, const std::vector<std::string>& axes
 TEST(CollectiveBenchmarks, PassWithTheLibraryAndWithMpi) {
   for (const Collective collective : comm::all_collectives) {
     expect_all_pass(collective, {"bytes=10000", "in_place=false,true"});
-    expect_all_pass(collective, {"bytes=99", "type=int8", "stride=3", "call=request"});
+    expect_all_pass(collective, {"bytes=99", "type=int8", "stride=3", "call=request,varying,plan"});
   }
   expect_all_pass(Collective::reduce, {"bytes=9000", "type=uint8,float", "op=prod,min", "root=2"});
 }

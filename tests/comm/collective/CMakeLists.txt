@@ -1,8 +1,9 @@
 portolan_add_test(collectives collectives_test.cpp large_test.cpp property_test.cpp reference.cpp
-  MAIN kokkos LINK portolan::comm RANKS 1 2 3 4 5 6)
+  MAIN kokkos LINK portolan::comm test_allocations RANKS 1 2 3 4 5 6)
+portolan_add_test(selection selection_test.cpp MAIN plain LINK portolan::comm_executor)
 
 # The executor is built once more, with ThreadSanitizer, and without Kokkos and its threads.
-set(executor executor mailbox peer_memory program rings)
+set(executor executor mailbox peer_memory program push rings)
 list(TRANSFORM executor REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/comm/collective/\\1.cpp")
 portolan_add_test(flag_protocol protocol_test.cpp reference.cpp ${executor}
   MAIN plain LINK portolan::comm_executor)

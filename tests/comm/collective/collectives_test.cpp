@@ -12,6 +12,8 @@
 #include <portolan/comm/schedule/check.hpp>
 #include <portolan/portable/arch/device.hpp>
 
+#include "../allocations.hpp"
+
 namespace portolan::comm {
 namespace {
 
@@ -173,6 +175,19 @@ TEST_F(Collectives, EveryFormOfEveryCollectiveReachesItsKind) {
         start_alltoall(world, many, out_many));
   plan_broadcast(world, one, last).run();
   EXPECT_EQ(one(0), ranks);
+}
+
+TEST_F(Collectives, RunningAPlanAllocatesNothing) {
+  if (test::allocations() == 0) GTEST_SKIP() << "not counted under the address sanitizer";
+  const Kokkos::View<double*> data{"data", 100'000};
+  for (const CollectivePlan& plan :
+       {plan_broadcast(world, data, Root{0}), plan_allreduce(world, data, data, Sum{})}) {
+    plan.run();
+    const long before = test::allocations();
+    plan.run();
+    plan.start().wait();
+    EXPECT_EQ(test::allocations(), before);
+  }
 }
 
 TEST_F(Collectives, PlansSayHowTheyRun) {

@@ -7,7 +7,7 @@
 
 #include <gtest/gtest.h>
 
-#include <portolan/comm/collective/executor.hpp>
+#include <portolan/comm/collective/push.hpp>
 
 #include "reference.hpp"
 
@@ -63,6 +63,30 @@ void solve(Executor& executor, const Problem& problem, int rank, std::size_t chu
   if (own() % 32 == 0) std::this_thread::sleep_for(std::chrono::microseconds{own() % 500});
 }
 
+/// Each rank's View for a push, which here is plain memory that the root can reach.
+using Outputs = std::vector<Bytes>;
+
+/// Without kept mappings it is refused, since host memory cannot be exported.
+void push(Executor& executor, portable::FoldRunner& folds, Outputs& outputs, int root, int trial) {
+  const int rank = executor.rings().me();
+  Bytes& mine = outputs[rank];
+  const auto value_of = [&](int owner) { return static_cast<std::byte>(trial + owner); };
+  std::ranges::fill(mine, value_of(rank));
+  const Array array{mine.data(), 1, {mine.size()}, {1}};
+  Operation operation{{Collective::broadcast, root, 1, {}, true, array, array},
+                      rank,
+                      static_cast<int>(outputs.size())};
+  operation.keeps_mappings = trial % 3 != 0;
+  for (Bytes& other : outputs) {
+    if (&other != &mine) operation.mappings.push_back({portable::arch::no_block(), other.data()});
+  }
+  Push push{operation, mine.data(), mine.data(), executor.rings(), folds};
+  Push::Progress progress{};
+  while ((progress = push.advance()) == Push::Progress::waiting) std::this_thread::yield();
+  EXPECT_EQ(progress == Push::Progress::done, operation.keeps_mappings);
+  EXPECT_TRUE(mine == Bytes(mine.size(), value_of(operation.keeps_mappings ? root : rank)));
+}
+
 void run_ranks(int ranks, int trials, bool queues) {
   const std::size_t capacity = 512 * static_cast<std::size_t>(ranks);
   std::vector<RingControl> controls(ranks);
@@ -73,6 +97,7 @@ void run_ranks(int ranks, int trials, bool queues) {
     control_addresses.push_back(&controls[rank]);
     slot_addresses.push_back(slots[rank].data());
   }
+  Outputs outputs(ranks, Bytes(100));
   std::deque<std::jthread> threads;
   for (int rank = 0; rank < ranks; ++rank) {
     threads.emplace_back([&, rank] {
@@ -84,6 +109,7 @@ void run_ranks(int ranks, int trials, bool queues) {
       for (int trial = 0; trial < trials; ++trial) {
         const Problem problem{shared, ranks, 300};
         const std::size_t chunk_bytes = Slicing::grain << shared() % 6;
+        if (trial % 4 == 0) push(executor, folds, outputs, problem.root, trial);
         if (problem.count == 0) continue;
         solve(executor, problem, rank, chunk_bytes, own);
       }

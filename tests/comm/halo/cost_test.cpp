@@ -1,32 +1,17 @@
 // What an exchange promises not to do: allocate, or launch more than twice.
-#include <atomic>
-#include <cstdlib>
-#include <new>
 
 #include <gtest/gtest.h>
 
 #include <portolan/comm/halo.hpp>
 
-namespace {
-std::atomic<long> allocations{0};
-int launches = 0;
-}  // namespace
-
-// The address sanitizer brings its own, and nvcc would compile these for the GPU too.
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__CUDA_ARCH__)
-[[gnu::noinline]] void* operator new(std::size_t bytes) {
-  ++allocations;
-  if (void* memory = std::malloc(bytes)) return memory;
-  throw std::bad_alloc{};
-}
-[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
-[[gnu::noinline]] void operator delete(void* memory, std::size_t /*bytes*/) noexcept {
-  std::free(memory);
-}
-#endif
+#include "../allocations.hpp"
 
 namespace portolan::comm {
 namespace {
+
+using test::allocations;
+
+int launches = 0;
 
 class Cost : public testing::Test {
  protected:
@@ -38,18 +23,16 @@ class Cost : public testing::Test {
 };
 
 TEST_F(Cost, AnExchangeAllocatesNothing) {
-#ifdef __SANITIZE_ADDRESS__
-  GTEST_SKIP() << "allocations are not counted under the address sanitizer";
-#endif
+  if (allocations() == 0) GTEST_SKIP() << "allocations are not counted under the address sanitizer";
   for (const HaloMethod method : {HaloMethod::automatic, HaloMethod::persistent}) {
-    const long at_first = allocations;
+    const long at_first = allocations();
     Halo halo{grid, {u, v}, {.method = method}};
     halo.exchange(u, v);
-    const long planned = allocations;
+    const long planned = allocations();
     halo.exchange(v, u);
     halo.start(u, v).wait();
     halo.accumulate(u, v);
-    EXPECT_EQ(allocations - planned, 0);
+    EXPECT_EQ(allocations() - planned, 0);
     EXPECT_GT(planned, at_first);
   }
 }

@@ -20,6 +20,33 @@ std::uint64_t key_of(std::uint64_t salt, const comm::Point<3>& cell, int round, 
 
 }  // namespace
 
+Setting draw_setting(const comm::Communicator& world, Random& random, int longest) {
+  comm::detail::GridSpec spec{.dimensions =
+                                  static_cast<std::size_t>(std::min(3, draw(random, 1, 4)))};
+  const auto any_dimension = [&] { return draw(random, 0, static_cast<int>(spec.dimensions) - 1); };
+  for (int left = world.size(), factor = 2; left > 1; ++factor) {
+    for (; left % factor == 0; left /= factor) spec.ranks[any_dimension()] *= factor;
+  }
+  const std::size_t long_one = any_dimension();
+  std::array<int, 3> width{};
+  for (std::size_t d = 0; d < spec.dimensions; ++d) {
+    const int thinnest =
+        d == long_one && draw(random, 0, 1) == 0 ? draw(random, 1, longest) : draw(random, 1, 4);
+    spec.cells[d] = thinnest * spec.ranks[d] + draw(random, 0, spec.ranks[d] - 1);
+    if (draw(random, 0, 3) == 0) {
+      spec.splits[d].resize(spec.ranks[d]);
+      for (std::int64_t& cells : spec.splits[d]) cells = thinnest + draw(random, 0, 3);
+      spec.cells[d] = std::reduce(spec.splits[d].begin(), spec.splits[d].end());
+    }
+    spec.periodic[d] = draw(random, 0, 2) != 0;
+    width[d] = draw(random, 0, 7) == 0 ? 0 : draw(random, 1, std::min(thinnest, 3));
+  }
+  spec.placement = draw(random, 0, 1) == 0 ? comm::Placement::by_node : comm::Placement::rank_order;
+  return {world,
+          comm::detail::decompose(world, spec),
+          {width, draw(random, 0, 2) == 0 ? comm::Neighbours::faces : comm::Neighbours::all}};
+}
+
 Specimen::Specimen(const Setting& setting, Random& random) : setting_{setting}, salt_{random()} {
   const int log_word = draw(random, 0, 3);
   const std::int64_t word = 1 << log_word;

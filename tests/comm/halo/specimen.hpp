@@ -29,6 +29,10 @@ struct Setting {
   bool shared = false;
 };
 
+/// A grid and options for all ranks of `world`. Thin pieces are likely, and one dimension in a few
+/// has up to `longest` cells a rank.
+Setting draw_setting(const comm::Communicator& world, Random& random, int longest);
+
 class Specimen {
  public:
   /// Draws the element, components, order of axes and padding. All ranks draw alike.
