@@ -11,9 +11,8 @@
 //   fenced. On completion the output is ready and the input is free.
 // - Bad arguments throw std::invalid_argument before anything is written.
 
+#include <portolan/comm/collective/forms.hpp>
 #include <portolan/comm/collective/options.hpp>
-#include <portolan/comm/collective/plan.hpp>
-#include <portolan/comm/collective/views.hpp>
 #include <portolan/comm/communicator.hpp>
 
 namespace portolan::comm {
@@ -23,63 +22,56 @@ template <CollectiveInput View>
   requires CollectiveOutput<View, View>
 void broadcast(const Communicator& world, const View& view, Root root,
                const CollectiveOptions& options = {}) {
-  collective::run(world, collective::call_of(Collective::broadcast, view, view, root), options);
+  collective::run_on(world, options, Collective::broadcast, view, view, root);
 }
 template <CollectiveInput View>
   requires CollectiveOutput<View, View>
 [[nodiscard]] CollectiveRequest start_broadcast(const Communicator& world, const View& view,
                                                 Root root, const CollectiveOptions& options = {}) {
-  return collective::start(world, collective::call_of(Collective::broadcast, view, view, root),
-                           options, collective::hold(view, view));
+  return collective::start_on(world, options, Collective::broadcast, view, view, root);
 }
 template <CollectiveInput View>
   requires CollectiveOutput<View, View>
 [[nodiscard]] CollectivePlan plan_broadcast(const Communicator& world, const View& view, Root root,
                                             const CollectiveOptions& options = {}) {
-  return {world, collective::call_of(Collective::broadcast, view, view, root), options,
-          collective::hold(view, view)};
+  return collective::plan_on(world, options, Collective::broadcast, view, view, root);
 }
 
 /// Copies the root's `in` into every rank's `out`. The other ranks' `in` is ignored.
 template <CollectiveInput In, CollectiveOutput<In> Out>
 void broadcast(const Communicator& world, const In& in, const Out& out, Root root,
                const CollectiveOptions& options = {}) {
-  collective::run(world, collective::call_of(Collective::broadcast, in, out, root), options);
+  collective::run_on(world, options, Collective::broadcast, in, out, root);
 }
 template <CollectiveInput In, CollectiveOutput<In> Out>
 [[nodiscard]] CollectiveRequest start_broadcast(const Communicator& world, const In& in,
                                                 const Out& out, Root root,
                                                 const CollectiveOptions& options = {}) {
-  return collective::start(world, collective::call_of(Collective::broadcast, in, out, root),
-                           options, collective::hold(in, out));
+  return collective::start_on(world, options, Collective::broadcast, in, out, root);
 }
 template <CollectiveInput In, CollectiveOutput<In> Out>
 [[nodiscard]] CollectivePlan plan_broadcast(const Communicator& world, const In& in, const Out& out,
                                             Root root, const CollectiveOptions& options = {}) {
-  return {world, collective::call_of(Collective::broadcast, in, out, root), options,
-          collective::hold(in, out)};
+  return collective::plan_on(world, options, Collective::broadcast, in, out, root);
 }
 
 /// Reduces all ranks' `in`, element by element, into the root's `out`. The others' is ignored.
 template <ReductionInput In, CollectiveOutput<In> Out>
 void reduce(const Communicator& world, const In& in, const Out& out, Reduction reduction, Root root,
             const CollectiveOptions& options = {}) {
-  collective::run(world, collective::call_of(Collective::reduce, in, out, root, reduction),
-                  options);
+  collective::run_on(world, options, Collective::reduce, in, out, root, reduction);
 }
 template <ReductionInput In, CollectiveOutput<In> Out>
 [[nodiscard]] CollectiveRequest start_reduce(const Communicator& world, const In& in,
                                              const Out& out, Reduction reduction, Root root,
                                              const CollectiveOptions& options = {}) {
-  return collective::start(world, collective::call_of(Collective::reduce, in, out, root, reduction),
-                           options, collective::hold(in, out));
+  return collective::start_on(world, options, Collective::reduce, in, out, root, reduction);
 }
 template <ReductionInput In, CollectiveOutput<In> Out>
 [[nodiscard]] CollectivePlan plan_reduce(const Communicator& world, const In& in, const Out& out,
                                          Reduction reduction, Root root,
                                          const CollectiveOptions& options = {}) {
-  return {world, collective::call_of(Collective::reduce, in, out, root, reduction), options,
-          collective::hold(in, out)};
+  return collective::plan_on(world, options, Collective::reduce, in, out, root, reduction);
 }
 
 /// Reduces all ranks' `in`, element by element, into every rank's `out`. Unless transport `mpi` is
@@ -87,23 +79,19 @@ template <ReductionInput In, CollectiveOutput<In> Out>
 template <ReductionInput In, CollectiveOutput<In> Out>
 void allreduce(const Communicator& world, const In& in, const Out& out, Reduction reduction,
                const CollectiveOptions& options = {}) {
-  collective::run(world, collective::call_of(Collective::allreduce, in, out, Root{0}, reduction),
-                  options);
+  collective::run_on(world, options, Collective::allreduce, in, out, Root{0}, reduction);
 }
 template <ReductionInput In, CollectiveOutput<In> Out>
 [[nodiscard]] CollectiveRequest start_allreduce(const Communicator& world, const In& in,
                                                 const Out& out, Reduction reduction,
                                                 const CollectiveOptions& options = {}) {
-  return collective::start(world,
-                           collective::call_of(Collective::allreduce, in, out, Root{0}, reduction),
-                           options, collective::hold(in, out));
+  return collective::start_on(world, options, Collective::allreduce, in, out, Root{0}, reduction);
 }
 template <ReductionInput In, CollectiveOutput<In> Out>
 [[nodiscard]] CollectivePlan plan_allreduce(const Communicator& world, const In& in, const Out& out,
                                             Reduction reduction,
                                             const CollectiveOptions& options = {}) {
-  return {world, collective::call_of(Collective::allreduce, in, out, Root{0}, reduction), options,
-          collective::hold(in, out)};
+  return collective::plan_on(world, options, Collective::allreduce, in, out, Root{0}, reduction);
 }
 
 /// The same for one number on the host.
@@ -122,63 +110,57 @@ template <portable::Reducible T>
 template <CollectiveInput In, CollectiveOutput<In> Out>
 void allgather(const Communicator& world, const In& in, const Out& out,
                const CollectiveOptions& options = {}) {
-  collective::run(world, collective::call_of(Collective::allgather, in, out), options);
+  collective::run_on(world, options, Collective::allgather, in, out);
 }
 template <CollectiveInput In, CollectiveOutput<In> Out>
 [[nodiscard]] CollectiveRequest start_allgather(const Communicator& world, const In& in,
                                                 const Out& out,
                                                 const CollectiveOptions& options = {}) {
-  return collective::start(world, collective::call_of(Collective::allgather, in, out), options,
-                           collective::hold(in, out));
+  return collective::start_on(world, options, Collective::allgather, in, out);
 }
 template <CollectiveInput In, CollectiveOutput<In> Out>
 [[nodiscard]] CollectivePlan plan_allgather(const Communicator& world, const In& in, const Out& out,
                                             const CollectiveOptions& options = {}) {
-  return {world, collective::call_of(Collective::allgather, in, out), options,
-          collective::hold(in, out)};
+  return collective::plan_on(world, options, Collective::allgather, in, out);
 }
 
 /// Reduces block r of all ranks' `in`, element by element, into rank r's `out`.
 template <ReductionInput In, CollectiveOutput<In> Out>
 void reduce_scatter(const Communicator& world, const In& in, const Out& out, Reduction reduction,
                     const CollectiveOptions& options = {}) {
-  collective::run(
-      world, collective::call_of(Collective::reduce_scatter, in, out, Root{0}, reduction), options);
+  collective::run_on(world, options, Collective::reduce_scatter, in, out, Root{0}, reduction);
 }
 template <ReductionInput In, CollectiveOutput<In> Out>
 [[nodiscard]] CollectiveRequest start_reduce_scatter(const Communicator& world, const In& in,
                                                      const Out& out, Reduction reduction,
                                                      const CollectiveOptions& options = {}) {
-  return collective::start(
-      world, collective::call_of(Collective::reduce_scatter, in, out, Root{0}, reduction), options,
-      collective::hold(in, out));
+  return collective::start_on(world, options, Collective::reduce_scatter, in, out, Root{0},
+                              reduction);
 }
 template <ReductionInput In, CollectiveOutput<In> Out>
 [[nodiscard]] CollectivePlan plan_reduce_scatter(const Communicator& world, const In& in,
                                                  const Out& out, Reduction reduction,
                                                  const CollectiveOptions& options = {}) {
-  return {world, collective::call_of(Collective::reduce_scatter, in, out, Root{0}, reduction),
-          options, collective::hold(in, out)};
+  return collective::plan_on(world, options, Collective::reduce_scatter, in, out, Root{0},
+                             reduction);
 }
 
 /// Copies block r of rank s's `in` into block s of rank r's `out`.
 template <CollectiveInput In, CollectiveOutput<In> Out>
 void alltoall(const Communicator& world, const In& in, const Out& out,
               const CollectiveOptions& options = {}) {
-  collective::run(world, collective::call_of(Collective::alltoall, in, out), options);
+  collective::run_on(world, options, Collective::alltoall, in, out);
 }
 template <CollectiveInput In, CollectiveOutput<In> Out>
 [[nodiscard]] CollectiveRequest start_alltoall(const Communicator& world, const In& in,
                                                const Out& out,
                                                const CollectiveOptions& options = {}) {
-  return collective::start(world, collective::call_of(Collective::alltoall, in, out), options,
-                           collective::hold(in, out));
+  return collective::start_on(world, options, Collective::alltoall, in, out);
 }
 template <CollectiveInput In, CollectiveOutput<In> Out>
 [[nodiscard]] CollectivePlan plan_alltoall(const Communicator& world, const In& in, const Out& out,
                                            const CollectiveOptions& options = {}) {
-  return {world, collective::call_of(Collective::alltoall, in, out), options,
-          collective::hold(in, out)};
+  return collective::plan_on(world, options, Collective::alltoall, in, out);
 }
 
 }  // namespace portolan::comm

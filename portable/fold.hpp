@@ -82,6 +82,9 @@ struct Fold {
   const std::byte* sources[max_sources]{};
 };
 
+/// Below this, starting a parallel region on the host costs more than it saves.
+inline constexpr std::size_t least_parallel_bytes = 128 << 10;
+
 /// Runs folds in order, in one kind of memory.
 class FoldRunner {
  public:

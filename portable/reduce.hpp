@@ -6,9 +6,6 @@
 
 namespace portolan::portable {
 
-/// Below this, starting a parallel region on the host costs more than it saves.
-inline constexpr std::size_t least_parallel_bytes = 128 << 10;
-
 /// Folds host memory, with the host's threads if `parallel` and the fold is long enough.
 class HostFolds final : public FoldRunner {
  public:

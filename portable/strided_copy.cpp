@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include <portolan/portable/arch/queue_copy.hpp>
-#include <portolan/portable/reduce.hpp>
+#include <portolan/portable/fold.hpp>
 
 namespace portolan::portable {
 namespace {

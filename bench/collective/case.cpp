@@ -48,7 +48,7 @@ double CollectiveCase::bus_factor(int ranks) const {
 double CollectiveCase::device_bytes(int ranks) const {
   const double both = static_cast<double>(block_bytes()) *
                       (input_blocks(collective, ranks) + output_blocks(collective, ranks));
-  return both * static_cast<double>(stride > 1 ? stride + 1 : 1) * (varies ? 2 : 1);
+  return both * static_cast<double>((stride > 1 ? stride + 1 : 1) * buffer_sets);
 }
 
 double CollectiveCase::host_bytes(int ranks) const {

@@ -28,8 +28,7 @@ struct CollectiveCase {
   CollectiveMethod method = CollectiveMethod::library;
   comm::CollectiveOptions options;
   CallForm form = CallForm::blocking;
-  /// Whether calls take turns on two sets of buffers, so that none is just like the last.
-  bool varies = false;
+  std::size_t buffer_sets = 1;  ///< Calls take them in turn.
   bool in_place = false;
   std::size_t stride = 1;
 

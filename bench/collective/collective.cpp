@@ -20,7 +20,9 @@ CollectiveCase read_case(const State& state, Collective collective) {
                       .options = {.transport = named(transport_names(), "transport"),
                                   .chunk_bytes = state.get<std::size_t>("chunk")},
                       .form = named(form_names, "call"),
-                      .varies = state.get<std::string>("call") == "varying",
+                      .buffer_sets = state.get<std::string>("call") == "varying"
+                                         ? comm::collective::remembered_calls + 1
+                                         : 1,
                       .in_place = state.get<bool>("in_place"),
                       .stride = state.get<std::size_t>("stride")};
   if (reduces(collective)) what.arithmetic.reduction = named(op_names, "op");
@@ -65,8 +67,9 @@ std::vector<Axis> axes_of(Collective collective) {
            .with("auto,mpi", "auto,mpi"),
        choice_axis("transport", "within a node", "auto", names_in(transport_names())),
        {.name = "chunk", .help = "bytes of a chunk that move at a time; 0 to pick", .values = "0"},
-       choice_axis("call", "its form; varying is blocking, on other Views each time", "blocking",
-                   names_in(form_names)),
+       choice_axis("call",
+                   "its form; varying is blocking, on more Views than the library remembers",
+                   "blocking", names_in(form_names)),
        {.name = "in_place",
         .kind = Axis::Kind::flag,
         .help = "whether input and output share a buffer",

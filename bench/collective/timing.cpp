@@ -31,8 +31,8 @@ std::size_t time_collective(State& state, const comm::Communicator& world,
                             const CollectiveCase& what, const CollectiveTiming& timing) {
   require_runnable(state, world, what);
   std::vector<CollectiveWorkload> workloads;
-  workloads.emplace_back(world, what);
-  if (what.varies) workloads.emplace_back(world, what);
+  workloads.reserve(what.buffer_sets);
+  while (workloads.size() < what.buffer_sets) workloads.emplace_back(world, what);
   std::size_t calls = 0;
   const auto next = [&]() -> CollectiveWorkload& { return workloads[calls++ % workloads.size()]; };
   for (int call = 0; call < timing.warm_up_calls; ++call) {

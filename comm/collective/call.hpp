@@ -11,6 +11,10 @@ namespace portolan::comm::collective {
 
 enum class Form : std::uint8_t { blocking, request, plan };
 
+/// How many blocking calls of each collective a communicator remembers, to run them again
+/// unprepared.
+inline constexpr std::size_t remembered_calls = 4;
+
 /// Only the first `dimensions` extents and strides have values.
 struct Array {
   std::byte* data;

@@ -94,12 +94,16 @@ void Engine::run(const Operation& operation) {
 }
 
 void Engine::run(const Communicator& world, const Call& call, const CollectiveOptions& options) {
-  std::optional<RecentCall>& recent = recent_[static_cast<std::size_t>(call.collective)];
-  if (!recent || !recent->reusable || recent->call != call || recent->options != options) {
-    prepare(world, recent.emplace(world, call, options).operation, options, Form::blocking);
-    recent->reusable = options.schedule == nullptr;  // the caller may change that
+  auto& [calls, added] = recent_[static_cast<std::size_t>(call.collective)];
+  for (const std::optional<RecentCall>& recent : calls) {
+    if (recent && recent->reusable && recent->call == call && recent->options == options) {
+      return run(recent->operation);
+    }
   }
-  run(recent->operation);
+  RecentCall& fresh = calls[added++ % calls.size()].emplace(world, call, options);
+  prepare(world, fresh.operation, options, Form::blocking);
+  fresh.reusable = options.schedule == nullptr;  // the caller may change that
+  run(fresh.operation);
 }
 
 Engine::Ticket Engine::start(std::shared_ptr<const Operation> operation) {

@@ -28,7 +28,7 @@ class Engine : public std::enable_shared_from_this<Engine> {
   void reserve(const Operation& operation);
 
   void run(const Operation& operation);
-  /// Prepares and runs. A call just like the last one of its kind is not prepared again.
+  /// Prepares and runs. A call just like a recent one is not prepared again.
   void run(const Communicator& world, const Call& call, const CollectiveOptions& options);
   Ticket start(std::shared_ptr<const Operation> operation);
   bool test(Ticket ticket);
@@ -48,6 +48,11 @@ class Engine : public std::enable_shared_from_this<Engine> {
     bool reusable = false;
   };
 
+  struct RecentCalls {
+    std::array<std::optional<RecentCall>, remembered_calls> calls;
+    std::size_t added = 0;
+  };
+
   void advance_queue();
   void advance_other_engines();
   template <class Work>
@@ -58,7 +63,7 @@ class Engine : public std::enable_shared_from_this<Engine> {
   Planner planner_;
   Runner runner_;
   std::vector<std::shared_ptr<const Operation>> queue_;
-  std::array<std::optional<RecentCall>, all_collectives.size()> recent_;
+  std::array<RecentCalls, all_collectives.size()> recent_;
   bool front_has_begun_ = false;
   Ticket started_ = 0;
   bool broken_ = false;

@@ -53,13 +53,16 @@ void lay_out(Side& side, const Array& array, const Order& order, std::size_t ele
   std::reverse(strides.steps, strides.steps + strides.dimensions);
 }
 
-std::span<const std::size_t> extents_of(const Array& array) {
-  return {array.extents, static_cast<std::size_t>(array.dimensions)};
+/// Not std::equal, whose memcmp stalls on values that have only just been written.
+bool same_extents(const Array& a, const Array& b) {
+  bool same = a.dimensions == b.dimensions;
+  for (int d = 0; same && d < a.dimensions; ++d) same = a.extents[d] == b.extents[d];
+  return same;
 }
 
 std::string shape_of(const Array& array) {
   std::string shape;
-  for (const std::size_t extent : extents_of(array)) {
+  for (const std::size_t extent : std::span{array.extents}.first(array.dimensions)) {
     if (!shape.empty()) shape += 'x';
     shape += std::to_string(extent);
   }
@@ -119,8 +122,7 @@ Operands::Operands(const Call& call, int rank, int ranks) {
   const bool elementwise = has_root(collective) || collective == Collective::allreduce;
   const Array& leading = reads ? call.input : call.output;
   const Order dimensions = elementwise && leading.dimensions > 1 ? by_memory(leading) : by_index;
-  if (elementwise && reads && writes &&
-      !std::ranges::equal(extents_of(call.input), extents_of(call.output))) {
+  if (elementwise && reads && writes && !same_extents(call.input, call.output)) {
     refuse_shapes(call, rank, ranks);
   }
   if (reads) lay_out(input, call.input, dimensions, call.element_bytes);

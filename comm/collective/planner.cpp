@@ -101,10 +101,14 @@ void Planner::make_job(Operation& operation, const Task& task, const Schedule* s
 const Program& Planner::built_in_program(const Operation& operation) {
   const std::uint64_t key = program_key(operation);
   if (const auto found = programs_.find(key); found != programs_.end()) return found->second;
+  return programs_.emplace(key, make_program(operation)).first->second;
+}
+
+Program Planner::make_program(const Operation& operation) const {
   const Setting& setting = workspace_->setting();
   if (access_of(operation) == InputAccess::lent && operation.collective == Collective::broadcast &&
       operation.choice.algorithm == Algorithm::flat && setting.nodes == 1 && setting.ranks == 2) {
-    return programs_.emplace(key, split_broadcast(rank_, operation.root)).first->second;
+    return split_broadcast(rank_, operation.root);
   }
   ScheduleRequest request{operation.collective,
                           operation.choice.algorithm.value_or(Algorithm::flat), setting.ranks,
@@ -113,7 +117,7 @@ const Program& Planner::built_in_program(const Operation& operation) {
   for (const auto& seat : workspace_->seats(operation.choice.transport)) {
     request.nodes.push_back(seat.node);
   }
-  return programs_.emplace(key, compile_for(operation, generate(request))).first->second;
+  return compile_for(operation, generate(request));
 }
 
 Program Planner::compile_for(const Operation& operation, const Schedule& schedule) const {

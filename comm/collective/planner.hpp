@@ -21,6 +21,7 @@ class Planner {
  private:
   void make_job(Operation& operation, const Task& task, const Schedule* schedule);
   const Program& built_in_program(const Operation& operation);
+  [[nodiscard]] Program make_program(const Operation& operation) const;
   [[nodiscard]] Program compile_for(const Operation& operation, const Schedule& schedule) const;
 
   Workspace* workspace_;

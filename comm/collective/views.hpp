@@ -2,9 +2,7 @@
 // The Views that collectives take, and the step that erases their types. All after it is compiled
 // once, in the library.
 
-#include <memory>
 #include <type_traits>
-#include <utility>
 
 #include <portolan/comm/collective/call.hpp>
 #include <portolan/portable/arch/kokkos.hpp>
@@ -50,12 +48,6 @@ Call call_of(Collective collective, const In& in, const Out& out, Root root = Ro
   portable::Arithmetic arithmetic{.reduction = reduction};
   if constexpr (portable::Reducible<T>) arithmetic.number = portable::number_of<T>;
   return {collective, root.rank, sizeof(T), arithmetic, device, array_of(in), array_of(out)};
-}
-
-/// Keeps two Views alive.
-template <class In, class Out>
-std::shared_ptr<const void> hold(const In& in, const Out& out) {
-  return std::make_shared<std::pair<In, Out>>(in, out);
 }
 
 }  // namespace collective

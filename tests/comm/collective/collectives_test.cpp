@@ -177,6 +177,18 @@ TEST_F(Collectives, EveryFormOfEveryCollectiveReachesItsKind) {
   EXPECT_EQ(one(0), ranks);
 }
 
+TEST_F(Collectives, TellRememberedCallsApart) {
+  const Vector data = filled(7, 0);
+  for (std::size_t call = 0; call < 60; ++call) {
+    // Cycles of three calls are remembered, and those of seven are not.
+    const std::size_t count = 1 + call % (call < 30 ? 3 : 7);
+    std::fill_n(data.data(), data.size(), me);
+    const Vector part{data.data(), count};
+    allreduce(world, part, part, Sum{});
+    for (std::size_t i = 0; i < data.size(); ++i) EXPECT_EQ(data(i), i < count ? sum_of_ranks : me);
+  }
+}
+
 TEST_F(Collectives, RunningAPlanAllocatesNothing) {
   if (test::allocations() == 0) GTEST_SKIP() << "not counted under the address sanitizer";
   const Kokkos::View<double*> data{"data", 100'000};
