@@ -118,6 +118,9 @@ bool single_copy_pays(const Setting& setting, const Task& task) {
   if (task.collective == Collective::broadcast) {
     return setting.ranks == 2 && setting.nodes == 1 && task.block_bytes >= 128 * kib;
   }
+  if (task.collective == Collective::allgather) {
+    return setting.ranks <= 4 && setting.nodes == 1 && task.block_bytes >= 256 * kib;
+  }
   return task.collective == Collective::alltoall && task.block_bytes >= 64 * kib && !task.in_place;
 }
 
