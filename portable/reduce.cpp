@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 
+#include <portolan/portable/arch/groups.hpp>
 #include <portolan/portable/arch/pack.hpp>
 #include <portolan/portable/arch/queue_copy.hpp>
 #include <portolan/portable/arch/shared_lines.hpp>
@@ -168,10 +169,8 @@ void launch(Kernel<T, R> /*kernel*/, const Space& space, const Fold& fold) {
   using P = arch::Pack<T>;
   const std::size_t packs = address_bits(fold) % sizeof(P) == 0 ? fold.bytes / sizeof(P) : 0;
   const std::size_t rest = (fold.bytes - packs * sizeof(P)) / sizeof(T);
-  Kokkos::parallel_for(
-      "portolan::fold",
-      Kokkos::RangePolicy<Space, Kokkos::IndexType<std::size_t>>{space, 0, packs + rest},
-      KOKKOS_LAMBDA(std::size_t i) {
+  arch::launch_items(
+      "portolan::fold", space, packs + rest, KOKKOS_LAMBDA(std::size_t i) {
         if (i < packs) {
           fold_at<R, P>(fold, i * sizeof(P));
         } else {

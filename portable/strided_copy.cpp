@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include <portolan/portable/arch/groups.hpp>
 #include <portolan/portable/arch/queue_copy.hpp>
 #include <portolan/portable/fold.hpp>
 
@@ -75,20 +76,16 @@ void with_copier(const StridedCopy& copy, std::size_t span, Visit visit) {
   }
 }
 
-template <class ExecutionSpace, class Copier>
-void launch(const ExecutionSpace& space, const Copier& copier) {
-  using Policy = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<std::size_t>>;
-  Kokkos::parallel_for("portolan::strided_copy", Policy{space, 0, copier.items()}, copier);
-}
-
+constexpr const char* label = "portolan::pack";  // short enough for a string to hold in itself
 constexpr std::size_t host_span = 4096;
 
 }  // namespace
 
 void queue(const Space& space, const StridedCopy& copy) {
   if (!copy.strides.contiguous()) {
-    with_copier(copy, arch::on_gpu ? 1 : host_span,
-                [&](const auto& copier) { launch(space, copier); });
+    with_copier(copy, arch::on_gpu ? 1 : host_span, [&](const auto& copier) {
+      arch::launch_items(label, space, copier.items(), copier);
+    });
   } else if (copy.direction == Direction::pack) {
     arch::queue_copy(space, copy.packed, copy.strided, copy.strides.run_bytes);
   } else {
@@ -99,7 +96,9 @@ void queue(const Space& space, const StridedCopy& copy) {
 void run_on_host(const StridedCopy& copy, bool parallel) {
   with_copier(copy, host_span, [parallel](const auto& copier) {
     if (parallel && copier.bytes() >= least_parallel_bytes) {
-      launch(Kokkos::DefaultHostExecutionSpace{}, copier);
+      using Policy =
+          Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace, Kokkos::IndexType<std::size_t>>;
+      Kokkos::parallel_for(label, Policy{0, copier.items()}, copier);
     } else {
       for (std::size_t item = 0; item < copier.items(); ++item) copier(item);
     }

@@ -27,7 +27,9 @@ std::size_t Executor::longest_slice(const Program& program) const {
   input_ = const_cast<std::byte*>(input);  // no program has it as a target
   output_ = output;
   has_mail_ = job.program->has_mail();
-  in_flag_lines_ = job.slicing.slice <= sizeof(FlagLine::payload) && !folds_->queues();
+  // A pair takes its slots back between calls, and they then beat a flag's second cache line.
+  const std::size_t room = sizeof(FlagLine::payload) - (rings_.ranks() == 2 ? Slicing::grain : 0);
+  in_flag_lines_ = job.slicing.slice <= room && !folds_->queues();
   is_short_ = job.slicing.slice <= short_slice && !folds_->queues() && !has_mail_;
   fold_.arithmetic = job.arithmetic;
   round_ = 0;

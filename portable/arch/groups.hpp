@@ -27,6 +27,16 @@ struct Grouped {
   }
 };
 
+template <std::uint32_t Size, class Body>
+struct Counted {
+  Body body;
+  std::size_t items;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::uint32_t group, std::uint32_t lane) const {
+    if (const std::size_t item = std::size_t{group} * Size + lane; item < items) body(item);
+  }
+};
+
 }  // namespace detail
 
 /// Queues `body(group, lane)` for `groups` groups of Size lanes. On a GPU a group is a thread
@@ -44,6 +54,15 @@ void launch_groups(const std::string& label, const Space& space, std::size_t gro
   Kokkos::parallel_for(
       label, experimental::require(threads, experimental::WorkItemProperty::HintLightWeight),
       detail::Grouped<Size, Body>{body});
+}
+
+/// Queues `body(item)` for each of `items`, without the allocations of a range policy on a GPU.
+template <class Body>
+void launch_items(const std::string& label, const Space& space, std::size_t items,
+                  const Body& body) {
+  constexpr std::uint32_t size = 256;
+  launch_groups<size>(label, space, (items + size - 1) / size,
+                      detail::Counted<size, Body>{body, items});
 }
 
 }  // namespace portolan::portable::arch

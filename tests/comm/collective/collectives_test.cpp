@@ -191,9 +191,12 @@ TEST_F(Collectives, TellRememberedCallsApart) {
 
 TEST_F(Collectives, RunningAPlanAllocatesNothing) {
   if (test::allocations() == 0) GTEST_SKIP() << "not counted under the address sanitizer";
-  const Kokkos::View<double*> data{"data", 100'000};
+  const Kokkos::View<double**, Kokkos::LayoutRight> pairs{"pairs", 500'000, 2};
+  const Kokkos::View<double*> data{pairs.data(), pairs.size()};
+  const auto strided = Kokkos::subview(pairs, Kokkos::ALL, 0);
   for (const CollectivePlan& plan :
-       {plan_broadcast(world, data, Root{0}), plan_allreduce(world, data, data, Sum{})}) {
+       {plan_broadcast(world, data, Root{0}), plan_allreduce(world, data, data, Sum{}),
+        plan_allreduce(world, strided, strided, Max{})}) {
     plan.run();
     const long before = test::allocations();
     plan.run();
