@@ -1,5 +1,6 @@
 #include <portolan/comm/collective/executor.hpp>
 
+#include <algorithm>
 #include <cstring>
 #include <utility>
 
@@ -27,9 +28,7 @@ std::size_t Executor::longest_slice(const Program& program) const {
   input_ = const_cast<std::byte*>(input);  // no program has it as a target
   output_ = output;
   has_mail_ = job.program->has_mail();
-  // A pair takes its slots back between calls, and they then beat a flag's second cache line.
-  const std::size_t room = sizeof(FlagLine::payload) - (rings_.ranks() == 2 ? Slicing::grain : 0);
-  in_flag_lines_ = job.slicing.slice <= room && !folds_->queues();
+  in_flag_lines_ = job.slicing.slice <= FlagLine::beside_stamp && !folds_->queues();
   is_short_ = job.slicing.slice <= short_slice && !folds_->queues() && !has_mail_;
   fold_.arithmetic = job.arithmetic;
   round_ = 0;
@@ -76,13 +75,17 @@ bool Executor::try_round() {
 void Executor::prepare_next_call() {
   const Program& program = *job_->program;
   if (!program.writes_ring || !program.stages.front().flags.empty() || folds_->queues()) return;
-  // With more readers, some would take the flags away again before they are raised.
-  const bool is_pair = rings_.ranks() == 2;
-  if (is_pair && stage_ == 0) rings_.reclaim_next_flags();
-  if (in_flag_lines_ || stage_ + 1 < program.stages.size()) return;
-  // A rank that only sends has time for it. Others are done last, and spare only a few stores.
-  const bool pays = stage_ == 0 ? is_pair || job_->slicing.slice >= 1024 : is_pair && is_short_;
-  if (pays) rings_.reclaim_next_slots();
+  const std::size_t ranks = rings_.ranks();
+  const bool only_sends = program.stages.size() == 1;
+  const bool is_done = stage_ + 1 == program.stages.size();
+  // Of several readers that wait for a sender, some would take its flags away again too early.
+  if (ranks == 2 ? stage_ == 0 : is_done && !only_sends) rings_.reclaim_next_flags();
+  if (in_flag_lines_ || !is_done) return;
+  // A rank that only sends has time to spare. Others finish last, and can spare only a few stores.
+  const std::size_t bytes = program.slots * job_->slicing.stride();
+  if (only_sends ? ranks == 2 || bytes >= 1024 : bytes <= std::min<std::size_t>(ranks, 8) * 1024) {
+    rings_.reclaim_next_slots();
+  }
 }
 
 bool Executor::ready(const Stage& stage) {

@@ -29,7 +29,6 @@ void Rings::reclaim_next_flags() {
   if (const auto next = next_if_free(flags_, &RingControl::flags_passed, least_flag_lap)) {
     for (FlagLine& line : std::span{controls_[me_]->lines}.subspan(next->offset, next->length())) {
       line.stamp.store(0, std::memory_order_relaxed);
-      line.payload.back() = {};
     }
   }
 }

@@ -26,6 +26,8 @@ namespace portolan::comm::collective {
 struct alignas(128) FlagLine {
   std::atomic<std::uint64_t> stamp;
   std::array<std::byte, 120> payload;
+  /// So much of the payload is in the stamp's own line. More arrives later than it would in a slot.
+  static constexpr std::size_t beside_stamp = 64 - sizeof stamp;
 
   template <class T>
   void put(const T& note) {
