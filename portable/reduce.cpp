@@ -163,20 +163,30 @@ void fold_on_this_thread(const Fold& fold) {
   return bits;
 }
 
-/// A thread takes a pack where all arrays are aligned for that, and one element elsewhere.
+/// The first `packs` threads take a pack each, and the others an element. It is no lambda, which
+/// nvcc would put on the heap at each launch.
+template <class T, Reduction R>
+struct FoldItems {
+  using P = arch::Pack<T>;
+  Fold fold;
+  std::size_t packs;
+
+  KOKKOS_FUNCTION void operator()(std::size_t i) const {
+    if (i < packs) {
+      fold_at<R, P>(fold, i * sizeof(P));
+    } else {
+      fold_at<R, T>(fold, packs * sizeof(P) + (i - packs) * sizeof(T));
+    }
+  }
+};
+
+/// It takes packs only where all arrays are aligned for that.
 template <class T, Reduction R>
 void launch(Kernel<T, R> /*kernel*/, const Space& space, const Fold& fold) {
   using P = arch::Pack<T>;
   const std::size_t packs = address_bits(fold) % sizeof(P) == 0 ? fold.bytes / sizeof(P) : 0;
   const std::size_t rest = (fold.bytes - packs * sizeof(P)) / sizeof(T);
-  arch::launch_items(
-      "portolan::fold", space, packs + rest, KOKKOS_LAMBDA(std::size_t i) {
-        if (i < packs) {
-          fold_at<R, P>(fold, i * sizeof(P));
-        } else {
-          fold_at<R, T>(fold, packs * sizeof(P) + (i - packs) * sizeof(T));
-        }
-      });
+  arch::launch_items("portolan::fold", space, packs + rest, FoldItems<T, R>{fold, packs});
 }
 
 /// A template, so that a build for CPUs compiles no device kernels.
