@@ -5,6 +5,7 @@
 #include <iostream>
 #include <optional>
 
+#include <malloc.h>
 #include <sys/resource.h>
 
 #include <portolan/portable/arch/device.hpp>
@@ -47,48 +48,58 @@ class Exchanges {
   comm::halo_impl::Plan plan_;
 };
 
-/// Makes a communicator, a new halo plan now and then, and as many exchanges as collectives.
-void run_operations(int count, Random& shared, Random& own) {
-  const int group = draw(shared, 0, 1) * (comm::rank_of(MPI_COMM_WORLD) % 2);
-  const comm::Communicator world{MPI_COMM_WORLD, {}, {.sharing_group = group}};
+/// As many exchanges as collectives, with a new halo plan now and then.
+void run_operations(const comm::Communicator& world, int count, Random& shared, Random& own) {
   std::optional<Exchanges> exchanges;
   for (int i = 0; i < count; ++i) {
     if (i % 200 == 0) exchanges.emplace(world, shared);
     if (draw(shared, 0, 1) == 0) {
       exchanges.value().run(draw(shared, 0, 3) == 0 ? Direction::sum : Direction::fill, i);
     } else {
-      comm::CollectiveTrial{world, shared, own, i % 1000 == 999 ? 1U << 16U : 300U}.finish();
+      comm::CollectiveTrial{world, shared, own, i % 100 == 99 ? 10'000U : 300U}.finish();
     }
   }
 }
 
-std::int64_t most_resident_bytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return std::int64_t{usage.ru_maxrss} * 1024;
-}
-
-TEST(Soak, MixedOperationsAreRightAndMemoryStaysFlat) {
-  const char* asked = std::getenv("PORTOLAN_OPERATIONS");
-  constexpr int parts = 10;
-  const int count = (asked != nullptr ? std::stoi(asked) : 3000) / parts;
-  Random shared{1};
-  Random own(comm::rank_of(MPI_COMM_WORLD));
-  std::vector<std::int64_t> resident;
+/// Bytes, after each tenth of the run.
+struct Memory {
+  std::vector<std::int64_t> heap;
+  std::vector<std::int64_t> peak_resident;
   std::vector<std::int64_t> free_on_gpu;
-  for (int part = 0; part < parts; ++part) {
-    run_operations(count, shared, own);
+
+  /// Collective, as ranks may share the GPU.
+  void note() {
     MPI_Barrier(MPI_COMM_WORLD);
-    resident.push_back(most_resident_bytes());
+    const auto allocator = mallinfo2();
+    heap.push_back(static_cast<std::int64_t>(allocator.uordblks + allocator.hblkhd));
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    peak_resident.push_back(std::int64_t{usage.ru_maxrss} * 1024);
     free_on_gpu.push_back(portable::arch::free_gpu_bytes());
     MPI_Barrier(MPI_COMM_WORLD);
   }
+};
+
+TEST(Soak, MixedOperationsAreRightAndMemoryStaysFlat) {
+  const char* asked = std::getenv("PORTOLAN_OPERATIONS");
+  const int twentieth = (asked != nullptr ? std::stoi(asked) : 4000) / 20;
+  const comm::Communicator lasting{MPI_COMM_WORLD};
+  Random shared{1};
+  Random own(lasting.rank());
+  Memory memory;
+  for (int tenth = 0; tenth < 10; ++tenth) {
+    run_operations(lasting, twentieth, shared, own);
+    run_operations(comm::Communicator{MPI_COMM_WORLD, {}, {.sharing_group = lasting.rank() % 2}},
+                   twentieth, shared, own);
+    memory.note();
+  }
   if (asked == nullptr) return;  // a short run has not yet met its largest call
 
-  std::cout << "peak resident bytes after each tenth: " << testing::PrintToString(resident) << '\n';
-  constexpr std::int64_t allowance = 8 << 20;
-  EXPECT_LT(resident.back() - resident[1], allowance);
-  EXPECT_LT(free_on_gpu[1] - free_on_gpu.back(), allowance);
+  std::cout << "heap " << testing::PrintToString(memory.heap) << ", peak resident "
+            << testing::PrintToString(memory.peak_resident) << '\n';
+  EXPECT_LT(memory.heap.back() - memory.heap[1], 1 << 20);
+  EXPECT_LT(memory.peak_resident.back() - memory.peak_resident[1], 8 << 20);
+  EXPECT_LT(memory.free_on_gpu[1] - memory.free_on_gpu.back(), 8 << 20);
 }
 
 }  // namespace
