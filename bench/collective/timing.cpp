@@ -35,7 +35,9 @@ std::size_t time_collective(State& state, const comm::Communicator& world,
   while (workloads.size() < what.buffer_sets) workloads.emplace_back(world, what);
   std::size_t calls = 0;
   const auto next = [&]() -> CollectiveWorkload& { return workloads[calls++ % workloads.size()]; };
-  for (int call = 0; call < timing.warm_up_calls; ++call) {
+  // The harness's own warm-up may be one call, which touches the pages of one set.
+  const int warm_up_calls = timing.warm_up_calls + static_cast<int>(workloads.size()) - 1;
+  for (int call = 0; call < warm_up_calls; ++call) {
     CollectiveWorkload& workload = next();
     workload.refresh();
     workload.run();
