@@ -155,6 +155,12 @@ Policy policy(const Space& space, const BytesAndFlopsShape& shape, int team_size
   return teams;
 }
 
+template <class T, int Chains>
+PORTOLAN_KEEPS_ITS_NAME void launch(const Space& space, const Kernel<T, Chains>& kernel) {
+  Kokkos::parallel_for("portolan::bytes_and_flops",
+                       policy(space, kernel.shape, kernel.shape.team_size), kernel);
+}
+
 }  // namespace
 
 int max_scratch_bytes() { return Policy::scratch_size_max(scratch_level); }
@@ -165,10 +171,8 @@ void BytesAndFlops<T>::run(const Space& space, const BytesAndFlopsShape& shape, 
   if (std::min({a.size(), b.size(), c.size()}) < shape.elements()) {
     throw std::invalid_argument{"the arrays are smaller than the shape"};
   }
-  with_kernel(shape, a.data(), b.data(), c.data(), [&](const auto& kernel) {
-    Kokkos::parallel_for("portolan::bytes_and_flops", policy(space, shape, shape.team_size),
-                         kernel);
-  });
+  with_kernel(shape, a.data(), b.data(), c.data(),
+              [&](const auto& kernel) { launch(space, kernel); });
 }
 
 template <class T>

@@ -118,6 +118,12 @@ struct TileKernel {
   }
 };
 
+PORTOLAN_KEEPS_ITS_NAME void launch(const Space& space, const TileKernel& kernel) {
+  Policy teams{space, kernel.shape.teams, team_size};
+  teams.set_scratch_size(arch::scratch_level, Kokkos::PerTeam(kernel.scratch_bytes));
+  Kokkos::parallel_for("portolan::tiles", teams, kernel);
+}
+
 }  // namespace
 
 std::size_t max_tile_scratch_bytes() {
@@ -143,9 +149,7 @@ void tiles(const Space& space, const TileShape& shape, TileStep step, const Arra
                           out.size(),
                           static_cast<int>(shape.tile_bytes / sizeof(double)),
                           static_cast<int>(shape.scratch_bytes() + alignment)};
-  Policy teams{space, shape.teams, team_size};
-  teams.set_scratch_size(arch::scratch_level, Kokkos::PerTeam(kernel.scratch_bytes));
-  Kokkos::parallel_for("portolan::tiles", teams, kernel);
+  launch(space, kernel);
 }
 
 }  // namespace portolan::portable

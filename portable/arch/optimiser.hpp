@@ -23,6 +23,10 @@
 #define PORTOLAN_UNROLL_ON_GPU(count)
 #endif
 
+/// For the host function that launches a kernel and has the kernel's type in its own name. The
+/// audit finds loops by that name, and Kokkos's serial back end would inline them into the caller.
+#define PORTOLAN_KEEPS_ITS_NAME [[gnu::noinline]]
+
 namespace portolan::portable::arch {
 
 /// Makes the compiler forget what memory holds, so that repeated passes repeat their accesses.

@@ -10,6 +10,7 @@
 #include <type_traits>
 
 #include <portolan/portable/arch/kokkos.hpp>
+#include <portolan/portable/arch/optimiser.hpp>
 
 namespace portolan::portable::arch {
 
@@ -144,7 +145,8 @@ inline unsigned lap_depth([[maybe_unused]] const Space& space, [[maybe_unused]] 
 /// Calls `body(walk)` on threads whose walks together make the sweep. If `Body::sums`, it adds up
 /// the doubles that they return. Does not fence.
 template <class Body>
-void run_sweep(const char* label, const Space& space, const Sweep& sweep, const Body& body) {
+PORTOLAN_KEEPS_ITS_NAME void run_sweep(const char* label, const Space& space, const Sweep& sweep,
+                                       const Body& body) {
   const auto launch = [&]<class Plan>(const Plan& plan, std::size_t items, std::size_t depth) {
     const std::size_t teams = (items + depth * detail::team_size - 1) / (depth * detail::team_size);
     Kokkos::parallel_for(label, detail::Teams{space, static_cast<int>(teams), detail::team_size},

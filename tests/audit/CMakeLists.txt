@@ -6,6 +6,7 @@ endif()
 portolan_add_asm(foldable.cpp portolan_portable)
 set_target_properties(asm_foldable_object PROPERTIES EXPORT_COMPILE_COMMANDS ON) # for clang-tidy
 portolan_add_test(audit audit_test.cpp listing.cpp MAIN plain)
+set_tests_properties(audit PROPERTIES LABELS "") # each back end has its own assembly
 add_dependencies(audit_test asm_bytes_and_flops asm_foldable asm_stream asm_tiles)
 # Kokkos's compiler launcher would strip the quotes from a definition on the command line.
 file(CONFIGURE OUTPUT asm_files.hpp CONTENT [[
