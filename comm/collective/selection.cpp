@@ -121,9 +121,7 @@ bool single_copy_pays(const Setting& setting, const Task& task) {
   if (task.collective == Collective::allgather) {
     return setting.ranks <= 4 && setting.nodes == 1 && task.block_bytes >= 256 * kib;
   }
-  // Many ranks queue for the locks on each other's pages.
-  const std::size_t least = setting.ranks > 4 ? 128 * kib : 64 * kib;
-  return task.collective == Collective::alltoall && task.block_bytes >= least && !task.in_place;
+  return task.collective == Collective::alltoall && task.block_bytes >= 64 * kib && !task.in_place;
 }
 
 std::size_t chunk_for(const Setting& setting, const Task& task, const CollectiveChoice& choice) {
