@@ -39,37 +39,27 @@ void measure_collective(State& state, Collective collective) {
   state.verify(time_collective(state, *make_communicator(state.comm()), what));
 }
 
-Axis choice_axis(std::string name, std::string help, std::string values,
-                 std::vector<std::string> choices) {
-  return {.name = std::move(name),
-          .kind = Axis::Kind::choice,
-          .help = std::move(help),
-          .values = std::move(values),
-          .choices = std::move(choices)};
-}
-
 std::vector<Axis> axes_of(Collective collective) {
   std::vector<Axis> axes{
       {.name = "bytes",
        .help = "the larger of a rank's input and output; a block has at least one element",
        .values = "8:64M",
        .quick = "8,64K"},
-      choice_axis("type", "of the elements", "double", names_in(type_names))};
-  if (reduces(collective))
-    axes.push_back(choice_axis("op", "the reduction", "sum", names_in(op_names)));
+      choice_axis("type", "of the elements", names_in(type_names)).with("double")};
+  if (reduces(collective)) axes.push_back(choice_axis("op", "the reduction", names_in(op_names)));
   if (has_root(collective)) {
     axes.push_back({.name = "root", .help = "its rank", .values = "0", .max = 1 << 30});
   }
   axes.insert(
       axes.end(),
-      {choice_axis("method", "the library's pick, MPI's own call, or an algorithm", "",
+      {choice_axis("method", "the library's pick, MPI's own call, or an algorithm",
                    method_names(collective))
            .with("auto,mpi", "auto,mpi"),
-       choice_axis("transport", "within a node", "auto", names_in(transport_names())),
+       choice_axis("transport", "within a node", names_in(transport_names())),
        {.name = "chunk", .help = "bytes of a chunk that move at a time; 0 to pick", .values = "0"},
        choice_axis("call",
                    "its form; varying is blocking, on more Views than the library remembers",
-                   "blocking", names_in(form_names)),
+                   names_in(form_names)),
        {.name = "in_place",
         .kind = Axis::Kind::flag,
         .help = "whether input and output share a buffer",

@@ -11,6 +11,7 @@
 #include <portolan/bench/collective/timing.hpp>
 #include <portolan/bench/harness/runner.hpp>
 #include <portolan/bench/results/units.hpp>
+#include <portolan/comm/core/agree.hpp>
 
 namespace portolan::bench {
 namespace {
@@ -96,6 +97,19 @@ struct Request {
   bool all_roots = false;
 };
 
+/// Collective. Nodes may each have a file of that name, or none.
+comm::Schedule load_on_all_ranks(MPI_Comm world, const std::filesystem::path& file) {
+  comm::Schedule schedule;
+  if (const auto failure = comm::first_failure(world, [&] { schedule = load_schedule(file); })) {
+    throw InputError{"{}", *failure};
+  }
+  const std::uint64_t mine = fingerprint(schedule);
+  if (!comm::all_of(world, comm::all_gather(world, mine).front() == mine)) {
+    throw InputError{"{}: the ranks read different schedules from it", file.string()};
+  }
+  return schedule;
+}
+
 /// Measures cases one after another, with fixed numbers of calls.
 class Meter {
  public:
@@ -160,11 +174,12 @@ std::string preamble(const CollectiveArguments& arguments, const Request& reques
 
 ExitStatus collective_command(const CollectiveArguments& arguments) {
   Request request{arguments};
-  std::optional<comm::Schedule> schedule;
-  if (arguments.schedule)
-    request.base.options.schedule = &schedule.emplace(load_schedule(*arguments.schedule));
-
   Session session;
+  std::optional<comm::Schedule> schedule;
+  if (arguments.schedule) {
+    request.base.options.schedule =
+        &schedule.emplace(load_on_all_ranks(session.world(), *arguments.schedule));
+  }
   const int ranks = comm::size_of(session.world());
   std::vector<CollectiveCase> series;
   for (const portable::Number type : request.types) {

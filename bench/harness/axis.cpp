@@ -92,4 +92,13 @@ Axis Axis::with(std::string new_values, std::string new_quick) const {
   return changed;
 }
 
+Axis choice_axis(std::string name, std::string help, std::vector<std::string> choices) {
+  std::string first = choices.front();
+  return {.name = std::move(name),
+          .kind = Axis::Kind::choice,
+          .help = std::move(help),
+          .values = std::move(first),
+          .choices = std::move(choices)};
+}
+
 }  // namespace portolan::bench

@@ -45,4 +45,7 @@ struct Axis {
   [[nodiscard]] Axis with(std::string new_values, std::string new_quick = {}) const;
 };
 
+/// An axis that takes one of `choices`, and the first by default.
+Axis choice_axis(std::string name, std::string help, std::vector<std::string> choices);
+
 }  // namespace portolan::bench

@@ -39,6 +39,13 @@ sed 's/"buffer": "output"/"buffer": "input"/' chain.json >bad.json
 fault="bad.json: rank 0, step 0: rank 0's input[0] does not exist"
 refused "$fault" "$portolan" schedule --check bad.json
 refused "$fault" "$portolan" collective broadcast --schedule bad.json
+# Ranks that start in different folders stand for nodes with different files.
+mkdir elsewhere
+split=("${launch[@]}" "$portolan" collective broadcast --schedule chain.json
+  : "${launch[1]}" 1 -wdir "$PWD/elsewhere" "$portolan" collective broadcast --schedule chain.json)
+refused "chain.json" "${split[@]}"
+"$portolan" schedule broadcast --algorithm chain --ranks 2 >elsewhere/chain.json
+refused "the ranks read different schedules" "${split[@]}"
 refused "is for broadcast on 2 ranks" "$portolan" collective allgather --schedule chain.json
 refused "'half' is no type" "$portolan" collective allreduce -d half
 refused "more than -e" "$portolan" collective allreduce -b 2K -e 1K
