@@ -15,13 +15,6 @@ inline Axis count(std::string name, std::string help, std::string values, std::i
 inline Axis flag(std::string name, std::string help) {
   return {std::move(name), Axis::Kind::flag, std::move(help), "true,false"};
 }
-/// `values` are the defaults; left empty, they are all the choices.
-inline Axis choice(std::string name, std::string help, std::vector<std::string> choices,
-                   std::string values = {}) {
-  Axis axis{std::move(name), Axis::Kind::choice, std::move(help), std::move(values)};
-  axis.choices = std::move(choices);
-  return axis;
-}
 
 /// The point's value on a choice axis whose choices are in the order of `Enum`. Without the
 /// axis, it is the axis's default.
@@ -44,7 +37,8 @@ inline Axis delay(const std::string& help) {
 /// `none`, `all`, and those single assertions that can be true for the timed call.
 inline Axis assertions(std::vector<std::string> singles) {
   singles.insert(singles.begin(), {"none", "all"});
-  return choice("assert", "MPI assertions, each made only where it is true", singles, "none,all");
+  return choice_axis("assert", "MPI assertions, each made only where it is true", singles)
+      .with("none,all");
 }
 inline const Axis busy =
     count("busy", "microseconds for which the target computes before it waits in MPI", "0", 0,
@@ -57,10 +51,12 @@ inline const Axis repetitions =
 inline const Axis next_messages =
     payload::messages_axis("1,4", "from each rank, one to each of its next ranks");
 inline const Axis put = flag("put", "whether the epoch holds a transfer");
-inline const Axis lock = choice("lock", "the kind of lock", {"exclusive", "shared"});
+inline const Axis lock =
+    choice_axis("lock", "the kind of lock", {"exclusive", "shared"}).with("exclusive,shared");
 // These two are in the order of payload::Element and payload::Combine.
-inline const Axis type = choice("type", "of an element", {"byte", "int32", "double"}, "byte");
+inline const Axis type = choice_axis("type", "of an element", {"byte", "int32", "double"});
 inline const Axis op =
-    choice("op", "how values combine at the target", {"replace", "sum", "max", "min"}, "sum");
+    choice_axis("op", "how values combine at the target", {"replace", "sum", "max", "min"})
+        .with("sum");
 
 }  // namespace portolan::bench::rma::axes

@@ -26,7 +26,9 @@ void add_progress(const Catalogue& all) {
   all.add("passive_progress", "whether lock to unlock ends while the target computes",
           {lock, put, pair}, passive_progress,
           {axes::window.with("allocate,create"), axes::type.with("int32"),
-           axes::choice("operation", "under the lock", {"put", "get", "accumulate"}), busy},
+           choice_axis("operation", "under the lock", {"put", "get", "accumulate"})
+               .with("put,get,accumulate"),
+           busy},
           {Sweep{.axes = {"bytes=64K"}}});
 }
 

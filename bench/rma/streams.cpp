@@ -29,8 +29,8 @@ constexpr std::array<MethodText, 7> methods{{
 Axis method_axis(Method last, std::string values = {}) {
   std::vector<std::string> names;
   for (int m = 0; m <= static_cast<int>(last); ++m) names.emplace_back(methods.at(m).name);
-  return axes::choice("method", "how operations are completed", std::move(names),
-                      std::move(values));
+  return choice_axis("method", "how operations are completed", std::move(names))
+      .with(std::move(values));
 }
 
 Sync sync_of(Method method) {
@@ -211,7 +211,7 @@ void add_streams(const Catalogue& all) {
 
   // MPI has no request-based form of these. Open MPI 4.1 crashes in a 64-bit compare-and-swap on an
   // allocated window, so that size is not a default.
-  const Axis word = axes::choice("type", "of the word", {"int32", "int64"}, "int32");
+  const Axis word = choice_axis("type", "of the word", {"int32", "int64"});
   const Catalogue words = all.without({"bytes"}).with({word, method_axis(Method::flush_local)});
   words.add("fetch_and_op", "one fetch-and-add after another", fetches,
             atomics(Atomic::fetch_and_op), {}, {{.axes = {"method=flush"}}});

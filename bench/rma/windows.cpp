@@ -1,11 +1,10 @@
 #include <portolan/bench/rma/windows.hpp>
 
-#include <filesystem>
-
 #include <fmt/core.h>
 
 #include <portolan/bench/results/error.hpp>
 #include <portolan/bench/results/units.hpp>
+#include <portolan/comm/window/room.hpp>
 
 namespace portolan::bench::rma {
 namespace {
@@ -26,15 +25,6 @@ std::map<std::string, std::string> parse_hints(std::string_view text) {
   return hints;
 }
 
-/// MPI libraries keep their windows in /dev/shm, and some hang or crash when it is full.
-std::optional<std::string> shared_memory_shortage(double bytes) {
-  std::error_code error;
-  const auto free = static_cast<double>(std::filesystem::space("/dev/shm", error).available);
-  if (error || bytes <= free) return std::nullopt;
-  return fmt::format("needs {} of /dev/shm, and {} is free; window=create does not use it",
-                     readable_bytes(bytes), readable_bytes(free));
-}
-
 std::string remedy(const State& state, Flavour flavour) {
   const auto& software = state.machine().software;
   const std::string library = software.contains("mpi") ? software.at("mpi") : "";
@@ -51,8 +41,8 @@ std::string remedy(const State& state, Flavour flavour) {
 
 // After `auto`, in the order of comm::Flavour.
 const Axis axes::window =
-    choice("window", "how it is made; auto is allocate on the host and create on a device",
-           {"auto", "create", "allocate", "shared", "dynamic"}, "auto");
+    choice_axis("window", "how it is made; auto is allocate on the host and create on a device",
+                {"auto", "create", "allocate", "shared", "dynamic"});
 
 const Axis axes::hints{.name = "hints",
                        .kind = Axis::Kind::text,
@@ -73,7 +63,10 @@ comm::WindowOptions window_options(State& state, const payload::Region& region) 
   state.skip_if(flavour == Flavour::shared && state.crew().node_ranks < state.ranks(),
                 "a shared window needs all ranks on one node");
   if (!borrows) {
-    state.skip_if_any(shared_memory_shortage(static_cast<double>(bytes) * state.crew().node_ranks));
+    const auto ranks = static_cast<std::size_t>(state.crew().node_ranks);
+    auto lack = comm::lack_of_room(bytes * ranks, ranks);
+    if (lack) *lack += "; window=create does not use it";
+    state.skip_if_any(lack);
   }
   return {flavour, bytes, borrows ? region.data() : nullptr,
           parse_hints(state.get<std::string>("hints"))};

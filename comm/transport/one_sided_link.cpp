@@ -6,6 +6,7 @@
 #include <portolan/comm/core/agree.hpp>
 #include <portolan/comm/transport/link.hpp>
 #include <portolan/comm/window/epoch.hpp>
+#include <portolan/comm/window/room.hpp>
 
 namespace portolan::comm::transport {
 namespace {

@@ -11,9 +11,6 @@
 
 namespace portolan::comm::transport {
 
-/// Why MPI should not be asked for a window of `bytes` among a node's `ranks`, if it should not.
-std::optional<std::string> lack_of_room(std::size_t bytes, std::size_t ranks);
-
 /// Memory that every rank of a node can address, in one part for each rank.
 ///
 /// Host and pinned segments come from MPI_Win_allocate_shared, start as zeros, and are backed by

@@ -2,5 +2,6 @@
 portolan_add_library(comm_window
   epoch.cpp
   layout.cpp
+  room.cpp
   window.cpp
   PUBLIC portolan::comm_core)
