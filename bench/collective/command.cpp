@@ -11,7 +11,6 @@
 #include <portolan/bench/collective/timing.hpp>
 #include <portolan/bench/harness/runner.hpp>
 #include <portolan/bench/results/units.hpp>
-#include <portolan/comm/core/agree.hpp>
 
 namespace portolan::bench {
 namespace {
@@ -100,9 +99,7 @@ struct Request {
 /// Collective. Nodes may each have a file of that name, or none.
 comm::Schedule load_on_all_ranks(MPI_Comm world, const std::filesystem::path& file) {
   comm::Schedule schedule;
-  if (const auto failure = comm::first_failure(world, [&] { schedule = load_schedule(file); })) {
-    throw InputError{"{}", *failure};
-  }
+  fail_together(world, [&] { schedule = load_schedule(file); });
   const std::uint64_t mine = fingerprint(schedule);
   if (!comm::all_of(world, comm::all_gather(world, mine).front() == mine)) {
     throw InputError{"{}: the ranks read different schedules from it", file.string()};

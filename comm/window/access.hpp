@@ -130,8 +130,8 @@ class Access {
   [[noreturn]] void refuse() const;
 
   const Window* window_;
-  MPI_Win
-      handle_;  ///< null once closed; a copy, since a load through `window_` shows in a small put
+  /// Null once closed. It is a copy, since a load through `window_` shows in a small put.
+  MPI_Win handle_;
 };
 
 /// A request-based operation in flight. Destroying it waits.
