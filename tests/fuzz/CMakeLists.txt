@@ -5,8 +5,10 @@ portolan_add_library(fuzz_targets
   schedules.cpp
   typed_text.cpp
   PRIVATE portolan::harness portolan::model portolan::report portolan::schedule_json portolan::sparse)
-target_compile_definitions(portolan_fuzz_targets PRIVATE
-  "PORTOLAN_EXAMPLES=\"${PROJECT_SOURCE_DIR}/docs/examples\"")
+# Not a definition on the command line, where Kokkos's compiler launcher would drop its quotes.
+file(CONFIGURE OUTPUT examples_folder.hpp @ONLY CONTENT
+     [[inline constexpr const char* examples_folder = R"(@PROJECT_SOURCE_DIR@/docs/examples)";]])
+target_include_directories(portolan_fuzz_targets SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(portolan_fuzz_targets PRIVATE -O1)
 # Under the sanitizers this warning misfires inside <regex>.
 set_property(SOURCE typed_text.cpp PROPERTY COMPILE_OPTIONS

@@ -12,6 +12,8 @@
 #include <portolan/bench/results/json.hpp>
 #include <portolan/tests/fuzz/target.hpp>
 
+#include "examples_folder.hpp"
+
 namespace portolan::fuzz {
 namespace {
 
@@ -21,7 +23,7 @@ using namespace bench::report;
 /// Pieces of a real survey, each with up to `most` results of the benchmarks that start so.
 std::vector<std::string> excerpts(const char* example, int most,
                                   const std::vector<std::vector<std::string_view>>& pieces) {
-  ResultFile survey = load_result_file(std::filesystem::path{PORTOLAN_EXAMPLES} / example);
+  ResultFile survey = load_result_file(std::filesystem::path{examples_folder} / example);
   survey.machine.system = survey.machine.software = survey.machine.environment = {};
   std::erase_if(survey.machine.bindings, [](const Binding& binding) { return binding.rank > 1; });
   std::vector<std::string> texts;
