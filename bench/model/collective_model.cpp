@@ -57,6 +57,10 @@ std::vector<CollectiveRun> collective_runs(const std::vector<ResultFile>& files)
     if (!collective || !transport || result.ranks < 2 || result.ranks > most_played_ranks) continue;
     const auto algorithm = named(algorithms_for(*collective), detail("algorithm"));
     if (!algorithm || seen.count("stride") != 1 || seen.count("bytes", 0) == 0) continue;
+    // Such a broadcast runs no schedule, and a GPU's other single copies are of staged data.
+    const bool is_split = collective == comm::Collective::broadcast &&
+                          algorithm == comm::Algorithm::flat && result.ranks == 2;
+    if (transport == Transport::single_copy && (is_split || seen.machine->gpu)) continue;
     runs.push_back({{*collective, seen.count("bytes"), seen.nodes()},
                     {*transport, algorithm, seen.count("chunk_bytes"),
                      static_cast<int>(seen.count("shares", 0, result.ranks))},

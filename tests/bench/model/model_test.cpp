@@ -105,6 +105,24 @@ TEST(CollectiveModel, LearnsAMachineAndChoosesWellAtOtherSizes) {
   EXPECT_THROW(learnt.rank_ways({Collective::allreduce, 8, nodes_in_blocks(8, 4)}), InputError);
 }
 
+TEST(CollectiveModel, LeavesOutBroadcastsThatRunNoSchedule) {
+  const auto runs_of = [](const std::string& transport, int ranks) {
+    const Result result{.benchmark = "collective/broadcast",
+                        .params = {{"bytes", std::int64_t{1} << 20}, {"stride", std::int64_t{1}}},
+                        .status = Status::passed,
+                        .ranks = ranks,
+                        .seconds = {{.median = 1e-4}},
+                        .details = {{"transport", transport},
+                                    {"algorithm", std::string{"flat"}},
+                                    {"shares", std::int64_t{0}},
+                                    {"chunk_bytes", std::int64_t{4096}}}};
+    return collective_runs({{.results = {result}}}).size();
+  };
+  EXPECT_EQ(runs_of("single_copy", 2), 0);
+  EXPECT_EQ(runs_of("single_copy", 3), 1);
+  EXPECT_EQ(runs_of("shared", 2), 1);
+}
+
 TEST(ScaleModel, SendsOnlyANodesOuterFacesOverTheNetwork) {
   EXPECT_EQ(rank_grid(16), (Extents{4, 2, 2}));
   EXPECT_EQ(rank_grid(100000), (Extents{50, 50, 40}));
