@@ -10,27 +10,20 @@
 #include <portolan/bench/collective/schedule_command.hpp>
 #include <portolan/bench/collective/timing.hpp>
 #include <portolan/bench/harness/runner.hpp>
+#include <portolan/bench/results/option.hpp>
 #include <portolan/bench/results/units.hpp>
 
 namespace portolan::bench {
 namespace {
 
-std::int64_t size_option(const char* flag, const std::string& text) {
-  try {
-    return parse_size(text);
-  } catch (const InputError& error) {
-    throw InputError{"{}: {}", flag, error.what()};
-  }
-}
-
 std::vector<std::int64_t> sizes_of(const CollectiveArguments& arguments) {
   constexpr std::int64_t usual = 32 << 20;
   constexpr std::size_t most_sizes = 100'000;
   const auto& [least, most] = std::tie(arguments.min_bytes, arguments.max_bytes);
-  std::int64_t size = least ? size_option("-b", *least) : usual;
-  const std::int64_t last = most ? size_option("-e", *most) : std::max(size, usual);
+  std::int64_t size = least ? parse_option(parse_size, *least, "-b") : usual;
+  const std::int64_t last = most ? parse_option(parse_size, *most, "-e") : std::max(size, usual);
   if (!least) size = std::min(size, last);
-  const std::int64_t step = size_option("-i", arguments.step_bytes);
+  const std::int64_t step = parse_option(parse_size, arguments.step_bytes, "-i");
   const std::int64_t factor = arguments.step_factor;
   if (size > last) throw InputError{"-b is {} bytes, which is more than -e, {}", size, last};
   if (step == 0 && factor == 1) throw InputError{"-i must be at least 1"};
@@ -61,8 +54,8 @@ struct Request {
       : base{.collective = collective_named(arguments.name),
              .options = {.transport =
                              value_named(transport_names(), arguments.transport, "transport"),
-                         .chunk_bytes =
-                             static_cast<std::size_t>(size_option("--chunk", arguments.chunk))}},
+                         .chunk_bytes = static_cast<std::size_t>(
+                             parse_option(parse_size, arguments.chunk, "--chunk"))}},
         sizes{sizes_of(arguments)},
         types{one_or_all(type_names, arguments.type, "type")},
         ops{one_or_all(op_names, arguments.op, "reduction")} {
@@ -71,7 +64,7 @@ struct Request {
     if (arguments.root == "all" || arguments.root == "-1") {
       all_roots = true;
     } else if (arguments.root) {
-      root = size_option("-r", *arguments.root);
+      root = parse_option(parse_size, *arguments.root, "-r");
     }
     if (arguments.schedule && arguments.method != "auto") {
       throw InputError{"--schedule and --method exclude each other"};

@@ -1,5 +1,6 @@
 #include <portolan/bench/model/wording.hpp>
 
+#include <portolan/bench/results/option.hpp>
 #include <portolan/bench/results/units.hpp>
 #include <portolan/bench/results/words.hpp>
 
@@ -13,30 +14,23 @@ std::int64_t in_range(std::int64_t size, const char* option) {
   return size;
 }
 
-/// `parse(text)`, with the option's name in front of a refusal.
-auto parsed(const auto& parse, const std::string& text, const char* option) try {
-  return parse(text);
-} catch (const InputError& error) {
-  throw InputError{"{}: {}", option, error.what()};
-}
-
 }  // namespace
 
 std::vector<std::int64_t> read_sizes(const std::vector<std::string>& list, const char* option) {
   std::vector<std::int64_t> sizes;
   for (const std::string& text : list) {
-    for (const std::int64_t size : parsed(parse_size_range, text, option))
+    for (const std::int64_t size : parse_option(parse_size_range, text, option))
       sizes.push_back(in_range(size, option));
   }
   return sizes;
 }
 
 std::int64_t read_size(const std::string& text, const char* option) {
-  return in_range(parsed(parse_size, text, option), option);
+  return in_range(parse_option(parse_size, text, option), option);
 }
 
 std::array<double, 3> read_cells(const std::string& text, const char* option) {
-  const auto cells = parsed(parse_extents, text, option);
+  const auto cells = parse_option(parse_extents, text, option);
   if (cells.size() != 3) {
     throw InputError{"{} is '{}', not three extents such as 64x64x64", option, text};
   }
