@@ -8,7 +8,8 @@
 // - Views may be strided or empty. `in` and `out` may overlap in any way, on all ranks or none,
 //   and `in` is then undefined afterwards where it is not part of `out`.
 // - Device work is ordered after what is queued on `world.space()`, and no other instance is
-//   fenced. On completion the output is ready and the input is free.
+//   fenced, except on the root of a one-shot `single_copy` broadcast, which `automatic` picks for
+//   blocking calls on a shared GPU. On completion the output is ready and the input is free.
 // - Bad arguments throw std::invalid_argument before anything is written.
 
 #include <portolan/comm/collective/forms.hpp>

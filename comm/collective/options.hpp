@@ -36,7 +36,7 @@ enum class CollectiveTransport : std::uint8_t {
   /// Rings in node-shared memory, or for device Views in device memory that is shared by IPC.
   shared,
   /// The same, but inputs are read straight from their owner's memory. This is for host memory
-  /// and collectives that do not reduce. A plan's device broadcast on one node writes straight into
+  /// and collectives that do not reduce. A device broadcast on one node writes straight into
   /// the outputs. Elsewhere it means `shared`.
   single_copy,
   /// MPI messages, as if each rank had a node to itself.
